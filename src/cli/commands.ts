@@ -1,0 +1,18 @@
+import type { CommandModule } from './command.ts';
+
+/** Every command, in the order that help lists them. Only the one being run is loaded, to keep start-up short. */
+export const commands: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  // Running batches
+
+  // Watching
+
+  // Steering
+
+  // Setting up
+
+  // Moving from scripts
+
+  // Planning offline
+
+  // Reducer tuning
+};

@@ -1,0 +1,9 @@
+/** Input past these is refused. They are set well above real use. */
+export const limits = {
+  fileBytes: 16 * 1024 * 1024,
+  jobsPerBatch: 20_000,
+  tasksPerJob: 1_000_000,
+  yamlDepth: 32,
+  yamlAliases: 100_000,
+  replyBytes: 128 * 1024 * 1024,
+} as const;

@@ -1,0 +1,37 @@
+import type { Phase } from '../planning/types.ts';
+
+/** What is kept of one finished MapReduce job. It holds nothing secret. Times are epoch milliseconds. */
+export interface PastRun {
+  jobId: string;
+  name: string;
+  user: string;
+  queue: string;
+  succeeded: boolean;
+  /** Ran inside its ApplicationMaster, so its task times say nothing about containers. */
+  uberized: boolean;
+  tags: string[];
+  submittedAt: number;
+  /** When the ApplicationMaster started the job. */
+  startedAt: number;
+  finishedAt: number;
+  firstTaskAt?: number;
+  lastMapAt?: number;
+  lastTaskAt?: number;
+  maps: Phase;
+  reduces: Phase;
+  /** The quickest reducer, which bounds the cost of merely having one. */
+  shortestReduceSeconds?: number;
+  /** Median time from one task ending to the next starting, where a phase ran in waves. */
+  containerGapSeconds?: number;
+  /** Mean copy time of reducers that started after the last map. */
+  copySeconds?: number;
+  masterMb?: number;
+  slowStart?: number;
+  inputBytes?: number;
+  shuffleBytes?: number;
+  reduceInputGroups?: number;
+  inputPaths: string[];
+  outputPaths: string[];
+  /** Jar, classes and paths with dates and numbers normalised: the same from night to night. */
+  fingerprint: string;
+}
