@@ -5,5 +5,7 @@ export const limits = {
   tasksPerJob: 1_000_000,
   yamlDepth: 32,
   yamlAliases: 100_000,
+  /** What a YAML file would come to with every alias written out. */
+  yamlExpandedBytes: 64 * 1024 * 1024,
   replyBytes: 128 * 1024 * 1024,
 } as const;
