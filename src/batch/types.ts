@@ -46,6 +46,10 @@ export interface JobSpec extends JobSettings {
   inputs: string[];
   outputs: string[];
   waitFor: string[];
+  /** Given on the command line: nothing in it is a `{date}` placeholder. */
+  verbatim?: boolean;
+  /** `name` is only a label, so the job is recognised by its command. */
+  unnamed?: boolean;
 }
 
 export interface Schedule {

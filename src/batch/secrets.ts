@@ -1,0 +1,105 @@
+import { join } from 'shlex';
+import { printable } from '../report/format.ts';
+import type { Step } from './types.ts';
+
+const mask = '***';
+
+/** The defaults of hadoop.security.sensitive-config-keys, and the same ideas as options and variables spell them. */
+const sensitiveKey = new RegExp(
+  [
+    /(secret|password|passwd|passphrase|credentials?|token)$/,
+    /([._-]|^)pass$|[._-]pwd$/,
+    /(secret|api|access|private|session|encryption)[._-]?key$/,
+    /fs\.s3.*secret.?key|fs\.s3a\.(.*\.)?(server-side-encryption\.key|encryption\.)/,
+    /fs\.azure\.(account\.key|oauth2)|fs\.adl\.oauth2|fs\.gs\.(encryption|proxy|auth)|oauth.*(secret|password)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+
+/** `key=`, `"key": ` or `--key `. */
+const keyAndSeparator = /(?<![\w.-])(?:([\w.-]{1,300})(?:=|": ?)|(-[\w.-]{1,300})(?: |\t|\\\n)+(?!-))/g;
+/** `scheme://user:password@`, and Oracle's `jdbc:oracle:thin:user/password@`. */
+const urlPassword = /(?:\/\/[^\s/:@]{0,200}:|jdbc:oracle:\w{1,10}:\w{1,200}\/)([^\s/]{1,500})@/g;
+
+const shellValue = /(?:"(?:[^"\\]|\\.){0,4096}"|'[^']{0,4096}'|\\.|[^\s"'])+|\S+/y;
+const jsonValue = /"(?:[^"\\]|\\.){0,4096}"|[^\s,}]+/y;
+const urlParameter = /["']?[^\s&;"']+/y;
+const insideQuotes: Record<string, RegExp> = { "'": /[^'\n]+/y, '"': /[^"\n]+/y };
+
+type Span = [start: number, end: number];
+
+export function maskSecrets(text: string): string {
+  return masked(text, secretSpans(text));
+}
+
+/** The step on one line, quoted as for a shell. */
+export function maskStep(step: Step): string {
+  if (step.kind === 'shell')
+    return printable(
+      maskSecrets(step.script)
+        .trim()
+        .replace(/\s*\\\n\s*/g, ' ')
+        .replace(/\n\s*/g, '; '),
+    );
+  // A stand-in that needs no quotes keeps the rest of each word readable.
+  const standIn = '@MASKED@';
+  return printable(
+    join(step.words.map((word, index) => masked(word, wordSpans(step.words, index), standIn))),
+  ).replaceAll(standIn, mask);
+}
+
+/** The job's secrets themselves, longest first. Values so plain that blanking them would garble a log are left out. */
+export function secretValues({ step, env = {} }: { step: Step; env?: Record<string, string> }): string[] {
+  const cut = (text: string, spans: Span[]): string[] => spans.map((span) => text.slice(...span));
+  const inStep =
+    step.kind === 'shell'
+      ? cut(step.script, secretSpans(step.script)).filter((value) => !/^"?\$/.test(value))
+      : step.words.flatMap((word, index) => cut(word, wordSpans(step.words, index)));
+  const inEnv = Object.entries(env).flatMap(([key, value]) =>
+    sensitiveKey.test(key) ? [value] : cut(value, secretSpans(value)),
+  );
+  const values = [...inStep, ...inEnv].map((value) => value.replace(/^(["'])(.*)\1$/s, '$2'));
+  return [...new Set(values)]
+    .filter((value) => !/^(.{0,2}|true|false)$/i.test(value))
+    .sort((a, b) => b.length - a.length);
+}
+
+/** In a list of words a value runs to the end of its word, spaces and all. */
+function wordSpans(words: string[], index: number): Span[] {
+  const [option = '', word = ''] = [words[index - 1], words[index]];
+  if (/^-[\w.-]{1,300}$/.test(option) && sensitiveKey.test(option) && word && !word.startsWith('--'))
+    return [[0, word.length]];
+  const key = /^[\w.-]{1,300}(?==.)/s.exec(word)?.[0];
+  return key && sensitiveKey.test(key) ? [[key.length + 1, word.length]] : secretSpans(word);
+}
+
+function secretSpans(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: found, 1: key, 2: option, index } of text.matchAll(keyAndSeparator)) {
+    if (index < (spans.at(-1)?.[1] ?? 0) || !sensitiveKey.test(key ?? option ?? '')) continue;
+    const value = valuePattern(text.charAt(index - 1), found);
+    const start = (value.lastIndex = index + found.length);
+    if (value.test(text)) spans.push([start, value.lastIndex]);
+  }
+  for (const { 0: found, 1: password = '', index } of text.matchAll(urlPassword)) {
+    const end = index + found.length - 1;
+    spans.push([end - password.length, end]);
+  }
+  return spans.sort(([a], [b]) => a - b);
+}
+
+function valuePattern(beforeKey: string, keyAndSign: string): RegExp {
+  if (keyAndSign.includes('":')) return jsonValue;
+  return /[?&;]/.test(beforeKey) ? urlParameter : (insideQuotes[beforeKey] ?? shellValue);
+}
+
+function masked(text: string, spans: Span[], replacement = mask): string {
+  let [result, position] = ['', 0];
+  for (const [start, end] of spans) {
+    if (start >= position) result += text.slice(position, start) + replacement;
+    position = Math.max(position, end);
+  }
+  return result + text.slice(position);
+}
