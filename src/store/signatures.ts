@@ -1,0 +1,33 @@
+import { groupBy } from '../collections.ts';
+import { isSameSize } from '../tuning/signature.ts';
+import type { SignatureSample } from '../tuning/types.ts';
+import { insertRow, inTransaction, selectRows, sql, type Store } from './database.ts';
+import { requestPlan } from './settings.ts';
+
+export function signatureOf(db: Store, job: string): SignatureSample[] {
+  return selectRows<SignatureSample>(db, 'SELECT * FROM signature_samples WHERE job = ? ORDER BY rowid', [job]);
+}
+
+export function jobsWithSignatures(db: Store): string[] {
+  const rows = selectRows<{ job: string }>(db, 'SELECT DISTINCT job FROM signature_samples ORDER BY job');
+  return rows.map((row) => row.job);
+}
+
+/** Each job's new samples replace those that it had for the same input size. Other sizes stay. */
+export function saveSamples(db: Store, samples: SignatureSample[]): void {
+  inTransaction(db, () => {
+    for (const [job, added] of groupBy(samples, (sample) => sample.job)) {
+      const replaces = (old: SignatureSample): boolean =>
+        added.some((sample) => sample.tuned === old.tuned && isSameSize(sample.inputBytes, old.inputBytes));
+      const kept = signatureOf(db, job).filter((old) => !replaces(old));
+      forgetSignature(db, job);
+      for (const sample of [...kept, ...added]) insertRow(db, 'signature_samples', sample);
+    }
+  });
+}
+
+/** Gives the number of samples removed. */
+export function forgetSignature(db: Store, job: string): number {
+  requestPlan(db);
+  return sql(db, 'DELETE FROM signature_samples WHERE job = ?').run(job).changes;
+}
