@@ -44,6 +44,12 @@ export interface TaskCounts {
   progress: number;
 }
 
+/**
+ * How far `auto` relaxes the release rule for a job. `overlap`: its client may start beside another, where both jobs
+ * fit in the pool. `early`: that, and it does not wait for room, so that its ApplicationMaster is ready in good time.
+ */
+export type Pace = 'overlap' | 'early';
+
 /** All times are seconds from the moment of planning. */
 export interface PlanJob extends JobShape {
   /** Unique among the jobs planned together. */
@@ -57,6 +63,10 @@ export interface PlanJob extends JobShape {
   slowStart?: number;
   /** Other reduce phases that the planner may pick in place of `reduces`, by rising task count. */
   reduceChoices?: Phase[];
+  /** The job has no profile: its shape is a stand-in. */
+  guessed?: boolean;
+  /** From the plan, for the release rule. */
+  pace?: Pace;
   /** Present once the job is released; such jobs come first, in the order of their release. */
   progress?: Progress;
 }
@@ -70,6 +80,8 @@ export interface Overheads {
   containerGapSeconds: number;
   /** The last task ending to the application ending. */
   commitSeconds: number;
+  /** How long an ApplicationMaster keeps its container after that. Without it, Hadoop's five seconds. */
+  masterLingerSeconds?: number;
   /** One reducer's copy rate. */
   shuffleBytesPerSecond: number;
 }
@@ -96,6 +108,7 @@ export interface PlannedJob {
   reduces: number;
   /** Undefined leaves the site's value. */
   slowStart?: number;
+  pace?: Pace;
   releaseSeconds: number;
   mapsStartSeconds: number;
   mapsEndSeconds: number;

@@ -1,0 +1,63 @@
+import { workSeconds } from '../johnson.ts';
+import { pick, type Random } from '../random.ts';
+import type { Choices } from '../search/problem.ts';
+import type { PlanJob, Pool } from '../types.ts';
+import { copySeconds, isShellStep, usableMb } from './pool.ts';
+
+/** A shuffle is large when copying takes a reducer this long, and is this share of the job's time. */
+const largeShuffle = { seconds: 5, share: 0.1 };
+/** What a choice must gain for the whole batch, as a share of the objective, to be worth making. */
+const price = { moreReducers: 0.003, earlyRelease: 0.003 };
+
+function mayChooseSlowStart(job: PlanJob, pool: Pool): boolean {
+  if (job.slowStart !== undefined || job.shuffleBytes === undefined || job.reduces.tasks === 0) return false;
+  const containers = usableMb(pool) / (job.maps.containerMb ?? pool.containerMb);
+  const mapSeconds = Math.max(workSeconds(job.maps) / containers, job.maps.meanSeconds);
+  const copying = copySeconds(job, pool);
+  return copying < Math.max(largeShuffle.seconds, largeShuffle.share * (mapSeconds + job.reduces.meanSeconds));
+}
+
+/** What `auto` may set for each job besides its place: slow start, reducers and pace. */
+export function yarnChoices(jobs: PlanJob[], pool: Pool): Choices {
+  const isOpen = (job: PlanJob): boolean => !job.progress && !isShellStep(job);
+  const freeSlowStart = jobs.map((job) => mayChooseSlowStart(job, pool));
+  const preset = (
+    slowStartOf: (job: PlanJob) => number | undefined,
+    change?: (job: PlanJob) => Partial<PlanJob>,
+  ): PlanJob[] =>
+    jobs.map((job, index) => {
+      if (!isOpen(job)) return job;
+      const slowStart = freeSlowStart[index] ? slowStartOf(job) : job.slowStart;
+      return { ...job, slowStart, pace: 'overlap', ...change?.(job) };
+    });
+  const late = (): number => 1;
+  // A short job's reducers are best started beside its maps: they wait little, and are ready when the maps end.
+  const atOnceIfShort = (job: PlanJob): number =>
+    job.maps.meanSeconds < 4 * pool.overheads.masterStartSeconds &&
+    (job.maps.tasks + job.reduces.tasks) * pool.containerMb < usableMb(pool) / 4
+      ? 0
+      : 1;
+  const presets = [preset(atOnceIfShort), preset(late), preset(() => undefined)];
+  if (jobs.some((job) => job.reduceChoices?.length)) {
+    presets.push(preset(late, (job) => ({ reduces: job.reduceChoices?.at(-1) ?? job.reduces })));
+  }
+
+  function vary(index: number, job: PlanJob, random: Random): PlanJob {
+    const listed = jobs[index]!;
+    if (!isOpen(listed)) return job;
+    const draw = random();
+    if (draw < 0.4 && listed.reduceChoices?.length) {
+      return { ...job, reduces: pick([listed.reduces, ...listed.reduceChoices], random) };
+    }
+    if (draw < 0.75 && freeSlowStart[index]) return { ...job, slowStart: pick([0, 0.5, 0.8, 1, 1], random) };
+    return { ...job, pace: job.pace === 'overlap' ? 'early' : 'overlap' };
+  }
+
+  function priceOf(job: PlanJob, index: number): number {
+    const { reduces, reduceChoices } = jobs[index]!;
+    const steps = job.reduces === reduces ? 0 : 1 + reduceChoices!.indexOf(job.reduces) / reduceChoices!.length;
+    return steps * price.moreReducers + (job.pace === 'early' ? price.earlyRelease : 0);
+  }
+
+  return { presets, vary, priceOf };
+}
