@@ -9,4 +9,9 @@ export const limits = {
   /** What a YAML file would come to with every alias written out. */
   yamlExpandedBytes: 64 * 1024 * 1024,
   replyBytes: 128 * 1024 * 1024,
+  /** Each of a driver's two logs. Past it, only the last `logTailBytes` are kept. */
+  logBytes: 256 * 1024 * 1024,
+  logTailBytes: 1024 * 1024,
+  /** Application ids taken from each of those logs. */
+  loggedIds: 2_000,
 } as const;
