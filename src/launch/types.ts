@@ -11,6 +11,8 @@ export interface LaunchRequest {
   cwd?: string;
   /** Hadoop properties for the attempt's HADOOP_CONF_DIR overlay. With none, no overlay is made. */
   overlay: Record<string, string>;
+  /** The DIR of a typed `hadoop --config DIR`, which the overlay is then built on. */
+  confDir?: string;
 }
 
 export type DriverState =
