@@ -11,7 +11,8 @@ import { batchSettingFields, datedText, datedWord, jobSettingFields } from './se
 import type { Step } from './types.ts';
 import { splitWords } from './words.ts';
 
-const commandLine = field((line) => splitWords(line).map(checkPlaceholders));
+// Checked on both sides of the split, which cuts a placeholder that holds a space.
+const commandLine = field((line) => splitWords(checkPlaceholders(line)).map(checkPlaceholders));
 const wordList = z.array(datedWord).refine((words) => words[0], 'the command is empty; list its words');
 const paths = oneOrList(datedText);
 
@@ -60,7 +61,7 @@ const schedule = z.union([
 const tooManyJobs = `over ${limits.jobsPerBatch} jobs; split the batch`;
 
 export const batchFields = z.strictObject({
-  name: field(checkBatchName).optional().describe("Default: the file's name without its extension."),
+  name: field(checkBatchName).optional().describe("The batch's name. Default: the file's name without its extension."),
   timezone: field(parseTimezone)
     .optional()
     .describe("For the schedule, `{date}` and deadlines. Default: the machine's."),

@@ -21,7 +21,8 @@ const sensitiveKey = new RegExp(
 /** `key=`, `"key": ` or `--key `. */
 const keyAndSeparator = /(?<![\w.-])(?:([\w.-]{1,300})(?:=|": ?)|(-[\w.-]{1,300})(?: |\t|\\\n)+(?!-))/g;
 /** `scheme://user:password@`, and Oracle's `jdbc:oracle:thin:user/password@`. */
-const urlPassword = /(?:\/\/[^\s/:@]{0,200}:|jdbc:oracle:\w{1,10}:\w{1,200}\/)([^\s/]{1,500})@/g;
+const urlPassword =
+  /(?:\/\/[^\s/:@]{0,200}:(?!\d{1,5}[/?;,])|jdbc:oracle:\w{1,10}:\w{1,200}\/)([^\s@]{1,500}(?:@[^\s/@]{1,100}){0,5})@/g;
 
 const shellValue = /(?:"(?:[^"\\]|\\.){0,4096}"|'[^']{0,4096}'|\\.|[^\s"'])+|\S+/y;
 const jsonValue = /"(?:[^"\\]|\\.){0,4096}"|[^\s,}]+/y;
@@ -78,7 +79,9 @@ function wordSpans(words: string[], index: number): Span[] {
 function secretSpans(text: string): Span[] {
   const spans: Span[] = [];
   for (const { 0: found, 1: key, 2: option, index } of text.matchAll(keyAndSeparator)) {
-    if (index < (spans.at(-1)?.[1] ?? 0) || !sensitiveKey.test(key ?? option ?? '')) continue;
+    // In a connection string PWD is the password; anywhere else it is the working directory.
+    const isSensitive = sensitiveKey.test(key ?? option ?? '') || /^;pwd=$/i.test(text.charAt(index - 1) + found);
+    if (!isSensitive || index < (spans.at(-1)?.[1] ?? 0)) continue;
     const value = valuePattern(text.charAt(index - 1), found);
     const start = (value.lastIndex = index + found.length);
     if (value.test(text)) spans.push([start, value.lastIndex]);

@@ -39,59 +39,60 @@ function parseFraction(typed: string): number {
     : parseNumber(typed, { min: 0, max: 1 });
 }
 
+/** These defaults are applied after policies, so the schema can only mention them. */
+function withDefault(description: string, value: string | number): string {
+  return `${description} Default: \`${value}\`.`;
+}
+
 const taskCount = integer({ min: 1, max: limits.tasksPerJob });
 const timeLimit = duration({ min: 0.001 });
 
 export const jobSettingFields = z
   .strictObject({
-    reduces: field(parseReduces, { type: ['string', 'integer'] }).meta({
-      description: '`auto` releases the job for tuning, a number sets the count, `keep` changes nothing.',
-      default: 'keep',
-    }),
-    reducer_rule: choice(reducerRules, 'reducer rule').meta({
-      description: 'How `reduces: auto` picks its count.',
-      default: jobDefaults.reducerRule,
-    }),
+    reduces: field(parseReduces, { type: ['string', 'integer'] }).describe(
+      withDefault('`auto` releases the job for tuning, a number sets the count, `keep` changes nothing.', 'keep'),
+    ),
+    reducer_rule: choice(reducerRules, 'reducer rule').describe(
+      withDefault('How `reduces: auto` picks its count.', jobDefaults.reducerRule),
+    ),
     min_reduces: taskCount.describe('The fewest reducers that tuning may choose.'),
     max_reduces: taskCount.describe('The most reducers that tuning may choose.'),
     slow_start: field(parseFraction, { type: ['number', 'string'] }).describe(
       'The share of maps that finish before reducers start, as `0.8` or `80%`.',
     ),
-    inject: choice(injections, 'injection').meta({
-      description: 'How settings reach Hadoop.',
-      default: jobDefaults.inject,
-    }),
+    inject: choice(injections, 'injection').describe(withDefault('How settings reach Hadoop.', jobDefaults.inject)),
     queue: text.describe('The YARN queue.'),
     cwd: datedText.describe('The working directory, on the edge node.'),
     env: environment(datedWord).describe('Environment variables. Those of job, batch and policies are merged.'),
     timeout: timeLimit.describe('An attempt that runs longer is stopped, and fails.'),
     deadline: field(parseDeadline).describe('A time of day (`06:00`), or a length of time from the start (`4h`).'),
-    weight: number({ min: 0.001, max: 1e6 }).meta({
-      description: "How much this job's finishing time counts when jobs are ordered.",
-      default: jobDefaults.weight,
-    }),
-    retries: integer({ min: 0, max: 100 }).meta({
-      description: 'Further attempts after a failure.',
-      default: jobDefaults.retries,
-    }),
-    retry_delay: duration().meta({
-      description: 'The wait before the first retry. It doubles each time.',
-      default: formatDuration(jobDefaults.retryDelaySeconds),
-    }),
-    wait_timeout: timeLimit.meta({
-      description: 'How long to wait for the `wait_for` paths before failing.',
-      default: formatDuration(jobDefaults.waitTimeoutSeconds),
-    }),
+    weight: number({ min: 0.001, max: 1e6 }).describe(
+      withDefault("How much this job's finishing time counts when jobs are ordered.", jobDefaults.weight),
+    ),
+    retries: integer({ min: 0, max: 100 }).describe(
+      withDefault('Further attempts after a failure.', jobDefaults.retries),
+    ),
+    retry_delay: duration().describe(
+      withDefault(
+        'The wait before the first retry. It doubles each time.',
+        formatDuration(jobDefaults.retryDelaySeconds),
+      ),
+    ),
+    wait_timeout: timeLimit.describe(
+      withDefault(
+        'How long to wait for the `wait_for` paths before failing.',
+        formatDuration(jobDefaults.waitTimeoutSeconds),
+      ),
+    ),
   })
   .partial();
 
 export const batchSettingFields = z
   .strictObject({
-    order: choice(orderNames, 'order').meta({ description: 'How jobs are ordered.', default: batchDefaults.order }),
-    objective: choice(objectives, 'objective').meta({
-      description: 'What `order: auto` makes small.',
-      default: batchDefaults.objective,
-    }),
+    order: choice(orderNames, 'order').describe(withDefault('How jobs are ordered.', batchDefaults.order)),
+    objective: choice(objectives, 'objective').describe(
+      withDefault('What `order: auto` makes small.', batchDefaults.objective),
+    ),
     slots: z
       .strictObject({
         map: taskCount.describe('The most map tasks running at once.'),

@@ -9,6 +9,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   // Steering
 
   // Setting up
+  check: ['check the config and batch files, without connecting to anything', () => import('./check.ts')],
 
   // Moving from scripts
 

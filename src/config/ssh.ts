@@ -30,7 +30,9 @@ const loginFields = z.strictObject({
   agent: text.optional().describe('An ssh-agent socket, or `true` for `$SSH_AUTH_SOCK`.'),
   known_hosts: oneOrList(text)
     .optional()
-    .describe(`Default: ${defaults.knownHosts.map((file) => `\`${file}\``).join(' and ')}.`),
+    .describe(
+      `Files of trusted host keys. Default: ${defaults.knownHosts.map((file) => `\`${file}\``).join(' and ')}.`,
+    ),
 });
 
 export const sshFields = z
