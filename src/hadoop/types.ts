@@ -35,6 +35,8 @@ export interface QueueCapacity {
   clusterUsedMb: number;
   capacityMb: number;
   masterLimitMb: number;
+  /** What the operator should know, such as that the queue does not exist. */
+  warning?: string;
 }
 
 /** The site's defaults for a MapReduce job, with sizes as YARN would grant them. */

@@ -11,6 +11,8 @@ export interface PastRun {
   uberized: boolean;
   tags: string[];
   submittedAt: number;
+  /** When the ApplicationMaster's process came up, so after any wait in the queue. */
+  masterStartedAt?: number;
   /** When the ApplicationMaster started the job. */
   startedAt: number;
   finishedAt: number;
@@ -32,6 +34,8 @@ export interface PastRun {
   reduceInputGroups?: number;
   inputPaths: string[];
   outputPaths: string[];
-  /** Jar, classes and paths with dates and numbers normalised: the same from night to night. */
+  /** The site's own class that the mapper or reducer is nested in, which is as a rule the driver. */
+  driverClass?: string;
+  /** A digest of its classes and normalised paths: the same from night to night. */
   fingerprint: string;
 }

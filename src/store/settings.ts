@@ -15,6 +15,8 @@ export interface Settings {
   /** The cluster as last seen. */
   pool: Pool;
   clusterMb: number;
+  /** The latest finish time that JobHistory has listed, by its own clock. */
+  historyListedUntil: number;
   /** For each scheduled batch, the time up to which its slots have been dealt with. */
   scheduledUntil: Record<string, number>;
 }

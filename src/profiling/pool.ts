@@ -1,0 +1,73 @@
+import type { QueueCapacity, SiteDefaults } from '../hadoop/types.ts';
+import type { Overheads, Pool } from '../planning/types.ts';
+import type { PastRun } from './past-run.ts';
+import { median, secondsBetween } from './statistics.ts';
+
+/** Used until there is history. */
+const statedOverheads: Overheads = {
+  clientSeconds: 4,
+  masterStartSeconds: 6,
+  containerGapSeconds: 1.5,
+  commitSeconds: 0.5,
+  shuffleBytesPerSecond: 50 * 1024 ** 2,
+};
+
+/** A longer wait for a container is other jobs holding the queue, and no overhead. */
+const longestIdleWaitSeconds = 5;
+/** A smaller copy times a JVM's start and not the network. */
+const tellingCopyBytes = 256 * 1024 ** 2;
+
+/** How long a container takes to come when one is free, from waits that also include a full queue. */
+function idleWait(seconds: (number | undefined)[]): number | undefined {
+  return median(seconds.filter((value) => value !== undefined && value <= longestIdleWaitSeconds));
+}
+
+function masterStartSeconds(runs: PastRun[]): number | undefined {
+  const setUp = median(runs.map((run) => secondsBetween(run.masterStartedAt, run.startedAt)));
+  const launches = runs.map((run) => secondsBetween(run.submittedAt, run.masterStartedAt));
+  return setUp === undefined ? undefined : setUp + (idleWait(launches) ?? longestIdleWaitSeconds / 2);
+}
+
+function copyRate({ shuffleBytes = 0, reduces, copySeconds }: PastRun): number | undefined {
+  const bytes = shuffleBytes / reduces.tasks;
+  return copySeconds && bytes >= tellingCopyBytes ? bytes / copySeconds : undefined;
+}
+
+/** `clientSeconds` are measured times from launching a driver to its application being accepted. */
+export function learnOverheads(runs: PastRun[], clientSeconds: number[]): Overheads {
+  const timed = runs.filter((run) => run.succeeded && !run.uberized);
+  const gaps = timed.map((run) => run.containerGapSeconds);
+  const commits = timed.map((run) => secondsBetween(run.lastTaskAt, run.finishedAt));
+  return {
+    clientSeconds: median(clientSeconds) ?? statedOverheads.clientSeconds,
+    masterStartSeconds: masterStartSeconds(timed) ?? statedOverheads.masterStartSeconds,
+    containerGapSeconds: idleWait(gaps) ?? statedOverheads.containerGapSeconds,
+    commitSeconds: median(commits) ?? statedOverheads.commitSeconds,
+    shuffleBytesPerSecond: median(timed.map(copyRate)) ?? statedOverheads.shuffleBytesPerSecond,
+  };
+}
+
+export function poolOf(
+  capacity: QueueCapacity,
+  site: SiteDefaults,
+  overheads: Overheads,
+  ourUsedMb: number,
+  maxRunning: number,
+): Pool {
+  // A full or empty cluster is a passing state, so a plan always has room for one job to go on.
+  const oneJobMb = site.masterMb + Math.max(site.mapMb, site.reduceMb);
+  const capacityMb = Math.max(capacity.capacityMb, oneJobMb);
+  // Other tenants take from our part only once they have filled the rest of the cluster.
+  const freeForUsMb = capacity.clusterMb - Math.max(0, capacity.clusterUsedMb - ourUsedMb);
+  return {
+    capacityMb,
+    masterLimitMb: capacity.masterLimitMb,
+    othersMb: Math.max(0, capacityMb - Math.max(freeForUsMb, oneJobMb)),
+    containerMb: site.mapMb,
+    masterMb: site.masterMb,
+    sharing: capacity.sharing,
+    siteSlowStart: site.slowStart,
+    maxRunning,
+    overheads,
+  };
+}

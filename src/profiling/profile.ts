@@ -1,0 +1,2 @@
+export { learnOverheads, poolOf } from './pool.ts';
+export { estimateUnseen, shapeFromRuns } from './shape.ts';
