@@ -2,6 +2,7 @@
 export const limits = {
   fileBytes: 16 * 1024 * 1024,
   jobsPerBatch: 20_000,
+  importedStatements: 500_000,
   nameLength: 255,
   tasksPerJob: 1_000_000,
   yamlDepth: 32,

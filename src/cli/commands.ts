@@ -12,6 +12,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   check: ['check the config and batch files, without connecting to anything', () => import('./check.ts')],
 
   // Moving from scripts
+  import: ['turn a shell script into a batch file, without running it', () => import('./import.ts')],
 
   // Planning offline
 
