@@ -5,6 +5,7 @@ export const limits = {
   importedStatements: 500_000,
   nameLength: 255,
   tasksPerJob: 1_000_000,
+  samplesPerFile: 100_000,
   yamlDepth: 32,
   yamlAliases: 100_000,
   /** What a YAML file would come to with every alias written out. */

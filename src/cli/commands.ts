@@ -17,4 +17,5 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   // Planning offline
 
   // Reducer tuning
+  fit: ['fit a runtime curve and recommend a task count', () => import('./fit.ts')],
 };

@@ -9,7 +9,7 @@ export interface Recommendation {
 }
 
 /** Runtimes this close are not worth more tasks: two runs of one job differ by as much. */
-const asGoodAsBest = 1.05;
+export const asGoodAsBest = 1.05;
 /** With no plateau, the elbow is where this share of the whole saving has been made. */
 const elbowShare = 0.9;
 
