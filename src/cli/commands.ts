@@ -18,4 +18,5 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
 
   // Reducer tuning
   fit: ['fit a runtime curve and recommend a task count', () => import('./fit.ts')],
+  signatures: ['list, show, import, export or forget runtime curves', () => import('./signatures.ts')],
 };

@@ -51,12 +51,21 @@ function toSample(row: Row<typeof columns>): FileSample {
     tasks: row.tasks,
     seconds: row.seconds,
     job: row.job?.replace(/^'(?=[-=+@'])/, ''),
-    inputBytes: sizes.find(Boolean) ?? (parseSize(row.input_size?.replace(/\s/g, '') ?? '0') || undefined),
+    inputBytes: sizes.find(Boolean) ?? (row.input_size ? parseInputSize(row.input_size) : undefined),
     tuned: row.tuned ? parseChoice(row.tuned, ['reduces', 'maps'] as const, 'kind of task') : undefined,
     source: row.measured_by ? parseChoice(row.measured_by, ['import', 'calibration'] as const, 'source') : undefined,
     clusterMb: row.cluster_mb,
     recordedAt: row.recorded_at ? parseInstant(row.recorded_at) : undefined,
   };
+}
+
+/** So few bytes are more likely to be gigabytes with the unit left off. */
+function parseInputSize(text: string): number | undefined {
+  const bytes = parseSize(text.replace(/(?<=\d)\s(?=\d{3})/g, ''));
+  if (bytes > 0 && bytes < 10_000 && /\d$/.test(text)) {
+    throw new InputError(`input_size is "${text}", with no unit; write one, as in ${text}GB`);
+  }
+  return bytes || undefined;
 }
 
 function parseInstant(text: string): number {

@@ -48,7 +48,9 @@ export function readTable<const C extends Columns>(file: string, columns: C): Ro
   const numbersOf = ({ cells }: Line): string[] => numeric.map((field) => cells[field.index] ?? '');
   const lines = split(file, text, delimiter).filter((row) => row.line > header.line && !isRemark(row));
   const units = lines[0] ? numbersOf(lines[0]) : [];
-  if (units.some(Boolean) && units.every((cell) => plainUnit.test(cell))) lines.shift();
+  const isUnit = (cell: string, index: number): boolean =>
+    plainUnit.test(cell) || numeric[index]?.name.endsWith(`_${headerKey(cell)}`) === true;
+  if (units.some(Boolean) && units.every(isUnit)) lines.shift();
   if (lines.length === 0) throw new InputError('there are no rows under the header', { file, line: header.line });
 
   const proven = provenMark(lines.flatMap(numbersOf));

@@ -1,7 +1,9 @@
 import { groupBy } from '../collections.ts';
 import { isSameSize } from '../tuning/signature.ts';
-import type { SignatureSample } from '../tuning/types.ts';
+import type { ObservedRun, SignatureSample } from '../tuning/types.ts';
+import { historyId } from './attempts.ts';
 import { insertRow, inTransaction, selectRows, sql, type Store } from './database.ts';
+import { pastRunsById } from './history.ts';
 import { requestPlan } from './settings.ts';
 
 export function signatureOf(db: Store, job: string): SignatureSample[] {
@@ -26,8 +28,17 @@ export function saveSamples(db: Store, samples: SignatureSample[]): void {
   });
 }
 
-/** Gives the number of samples removed. */
-export function forgetSignature(db: Store, job: string): number {
+export function forgetSignature(db: Store, job: string): void {
   requestPlan(db);
-  return sql(db, 'DELETE FROM signature_samples WHERE job = ?').run(job).changes;
+  sql(db, 'DELETE FROM signature_samples WHERE job = ?').run(job);
+}
+
+/** The runs of a job that a signature is checked against, newest first. */
+export function latestRunsOf(db: Store, job: string): ObservedRun[] {
+  const text = `SELECT applications.id FROM jobs JOIN attempts ON jobId = jobs.id JOIN applications USING (tag)
+    WHERE key = ? ORDER BY attempts.createdAt DESC LIMIT 20`;
+  return pastRunsById(
+    db,
+    selectRows<{ id: string }>(db, text, [job]).map(({ id }) => historyId(id)),
+  );
 }
