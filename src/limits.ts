@@ -7,6 +7,8 @@ export const limits = {
   tasksPerJob: 1_000_000,
   samplesPerFile: 100_000,
   yamlDepth: 32,
+  /** Keys, values, punctuation and line ends. */
+  yamlTokens: 2_000_000,
   yamlAliases: 100_000,
   /** What a YAML file would come to with every alias written out. */
   yamlExpandedBytes: 64 * 1024 * 1024,

@@ -52,7 +52,7 @@ function inText(text: string): Mention[] {
   return [
     ...text
       .replace(/\\\n/g, ' ')
-      .replace(/^\s*#.*$/gm, '')
+      .replace(/^[ \t]*#.*$/gm, '')
       .matchAll(pathInText),
   ]
     .flatMap(([, startsCommand, token = '']) => {

@@ -58,8 +58,6 @@ const schedule = z.union([
   }),
 ]);
 
-const tooManyJobs = `over ${limits.jobsPerBatch} jobs; split the batch`;
-
 export const batchFields = z.strictObject({
   name: field(checkBatchName).optional().describe("The batch's name. Default: the file's name without its extension."),
   timezone: field(parseTimezone)
@@ -68,8 +66,7 @@ export const batchFields = z.strictObject({
   schedule: schedule.optional().describe('When the agent starts the batch: a cron line, or the keys below.'),
   ...batchSettingFields.shape,
   ...jobSettingFields.shape,
-  jobs: orderedMapping(field(checkJobName), job)
+  jobs: orderedMapping(field(checkJobName), job, limits.jobsPerBatch)
     .refine((jobs) => jobs.size > 0, 'empty; add a job')
-    .refine((jobs) => jobs.size <= limits.jobsPerBatch, tooManyJobs)
     .describe('The jobs, by name.'),
 });

@@ -41,7 +41,7 @@ export function maskStep(step: Step): string {
     return printable(
       maskSecrets(step.script)
         .trim()
-        .replace(/\s*\\\n\s*/g, ' ')
+        .replace(/ ?\\\n\s*/g, ' ')
         .replace(/\n\s*/g, '; '),
     );
   // A stand-in that needs no quotes keeps the rest of each word readable.

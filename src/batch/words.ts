@@ -29,6 +29,8 @@ function onlyCommand(line: string): Command {
 
 function plainValue(word: Word): string {
   if (/^~(\/|$)/.test(word.text)) throw needsShell('~');
+  if (word.text.includes('\u00a0') && !/["']/.test(word.text))
+    throw new InputError('an unquoted word holds an odd space');
   if (word.parts?.some(expands)) throw needsShell('$ or a command substitution');
   if (word.value.includes('\0')) throw new InputError('the command holds a NUL character; remove it');
   return word.value;

@@ -64,8 +64,16 @@ export function oneOrList<Value>(item: Field<Value>): z.ZodType<Value[], string 
 }
 
 /** A mapping that keeps its listed order, even where keys look like numbers. */
-export function orderedMapping<Value>(key: Field<string>, value: z.ZodType<Value>): z.ZodType<Map<string, Value>> {
-  const toMap = (input: unknown): unknown =>
-    isMapping(input) ? new Map(listedKeys(input).map((name) => [name, input[name]])) : input;
-  return z.preprocess(toMap, z.map(key, value));
+export function orderedMapping<Value>(
+  key: Field<string>,
+  value: z.ZodType<Value>,
+  most = Infinity,
+): z.ZodType<Map<string, Value>> {
+  const toMap = (input: unknown): unknown => {
+    if (!isMapping(input)) return input;
+    const names = listedKeys(input);
+    if (names.length > most) throw new InputError(`over ${most} entries; split the file`);
+    return new Map(names.map((name) => [name, input[name]]));
+  };
+  return z.preprocess(reporting(toMap), z.map(key, value));
 }

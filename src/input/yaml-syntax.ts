@@ -35,11 +35,14 @@ export function isBlank(node: ParsedNode): boolean {
   return isScalar(node) && node.type === 'PLAIN' && !node.source;
 }
 
-/** Watches the depth while reading, so that a hostile file is dropped before it is built. */
+/** Watches depth and length while reading, so that a hostile file is dropped before it is built. */
 function* tokens(text: string, refuse: Refuse): Generator<CST.Token> {
   const parser = new Parser();
   const documentAndScalar = 2;
+  let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
+    if (++count > limits.yamlTokens)
+      refuse(`over ${limits.yamlTokens} tokens by this line; split the file`, parser.offset);
     yield* parser.next(lexeme);
     if (parser.stack.length > limits.yamlDepth + documentAndScalar) refuse(tooDeep, parser.offset);
   }

@@ -18,9 +18,8 @@ const problemsShown = 5;
  * Top-level keys that start with `x-` only hold anchors, and are dropped.
  */
 export function parseYaml<Schema extends z.ZodType>(text: string, file: string, schema: Schema): z.output<Schema> {
-  const lineAt = (offset?: number): number => text.slice(0, offset ?? 0).split('\n').length;
   const refuse: Refuse = (message, offset) => {
-    throw new InputError(printable(message), { file, line: lineAt(Math.min(offset, text.trimEnd().length)) });
+    throw new InputError(located(text, file, offset, message));
   };
   const root = new ValueBuilder(text, refuse).build(parseSyntax(text, refuse)) ?? {};
   if (isMapping(root)) for (const key of Object.keys(root)) if (key.startsWith('x-')) delete root[key];
@@ -32,12 +31,21 @@ export function parseYaml<Schema extends z.ZodType>(text: string, file: string, 
   const problems = result.error.issues.flatMap((issue) => problemsOf(issue, []));
   problems.sort((a, b) => Number(b.unknownKey !== undefined) - Number(a.unknownKey !== undefined));
   const lines = problems.slice(0, problemsShown).map(({ path, message, unknownKey }) => {
-    const line = lineAt(offsetOf(root, unknownKey === undefined ? path : [...path, unknownKey]));
+    const offset = offsetOf(root, unknownKey === undefined ? path : [...path, unknownKey]) ?? 0;
     const where = path.map((step) => (typeof step === 'number' ? `[${step + 1}]` : `.${String(step).slice(0, 80)}`));
-    return printable(`${file}:${line}: ${where.length ? `${where.join('').replace(/^\./, '')}: ` : ''}${message}`);
+    return located(text, file, offset, `${where.length ? `${where.join('').replace(/^\./, '')}: ` : ''}${message}`);
   });
   if (problems.length > problemsShown) lines.push(`and ${plural(problems.length - problemsShown, 'more problem')}`);
   throw new InputError(lines.join('\n'));
+}
+
+function located(text: string, file: string, offset: number, message: string): string {
+  const number = text.slice(0, Math.min(offset, text.trimEnd().length)).split('\n').length;
+  const line = text.split('\n', number).at(-1) ?? '';
+  // Pasting from a web page leaves these, and the first cannot be seen.
+  if (line.includes('\u00a0')) message += '. The line holds a no-break space; retype its spaces';
+  if (line.startsWith('```')) message = 'a Markdown fence; remove the ``` lines';
+  return printable(`${file}:${number}: ${message}`);
 }
 
 function problemsOf(issue: z.core.$ZodIssue, above: PropertyKey[]): Problem[] {

@@ -72,6 +72,7 @@ test.each([
   ['jobs:\n  a: {run: x, reduces: 0}', 'at least 1'],
   ['jobs:\n  a: {run: x, deadline: 6}', 'not a deadline'],
   ['jobs:\n  "a\\e": x', 'control character'],
+  ['jobs:\n  a: hadoop\u00a0jar x', 'no-break space'],
   ['jobs: {}', 'add a job'],
   ['name: a/b\njobs: {a: x}', ':1: name:'],
   ['timezone: Europe/Berln\njobs: {a: x}', 'did you mean "Europe/Berlin"?'],
