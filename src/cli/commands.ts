@@ -10,6 +10,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
 
   // Setting up
   check: ['check the config and batch files, without connecting to anything', () => import('./check.ts')],
+  doctor: ['try every connection by the real launch path, and say what to mend', () => import('./doctor.ts')],
 
   // Moving from scripts
   import: ['turn a shell script into a batch file, without running it', () => import('./import.ts')],

@@ -5,6 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { AuthenticationError, InputError, UnreachableError } from '../../src/errors.ts';
+import { callScript, commandLine, libraryScript, requestScript } from '../../src/launch/script.ts';
 import { limits } from '../../src/limits.ts';
 import { eventually } from '../support/cli.ts';
 import { launchFixture, newTag } from './fixture.ts';
@@ -304,6 +305,16 @@ describe('Kerberos', () => {
     expect(await edge.output('cat "${KRB5CCNAME#FILE:}"; stat -c %a "${KRB5CCNAME#FILE:}"')).toBe(
       '/keys/etl etl@TEST\n600\n',
     );
+  });
+
+  test('the cache is kept fresh while a driver runs', async () => {
+    const edge = withKinit('date +%N > "${5#FILE:}"');
+    const request = edge.request(
+      'cache=${KRB5CCNAME#FILE:}; first=$(<$cache); until [[ $(<$cache) != $first ]]; do sleep 0.1; done',
+    );
+    const wrapper = `${requestScript(edge.config, request)}wb_ticket_seconds=0.2; ${callScript(edge.config, 'wb_wrapper', request.tag, 'x')}`;
+    execFileSync('bash', ['--norc'], { input: libraryScript() + commandLine('wb_detach', request.tag, wrapper) });
+    expect(await edge.ended(request.tag)).toEqual(exited(0));
   });
 
   test('a refusal leaves the tag unclaimed', async () => {

@@ -76,10 +76,9 @@ describe('logging in', () => {
     vi.stubEnv('HOME', sshd.path(''));
     await connects(through(sshd, { keyFile: undefined, agent }));
 
-    vi.stubEnv('SSH_AUTH_SOCK', sshd.path('no-agent'));
     mkdirSync(sshd.path('.ssh'));
     copyFileSync(sshd.path('user_key'), sshd.path('.ssh/id_ed25519'));
-    await connects(through(sshd, { keyFile: undefined }));
+    await connects(through(sshd, { keyFile: undefined, agent: sshd.path('no-agent') }));
   });
 
   test('a wrong, public or missing key says what to do', async () => {

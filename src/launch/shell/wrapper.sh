@@ -12,6 +12,7 @@ wb_wrapper() {
 # never meets a write error.
 wb_keep_log() {
   (ulimit -f $((wb_log_bytes / 1024)) && exec cat) >>"$1" && return
+  # The read holds the note back until the end, by when there may be room for it.
   tail -c "$wb_tail_bytes" | { read -rN 1 _; printf '\n[warpbeam: part of this log was dropped]\n'; cat; } >>"$1"
   cat >/dev/null
 }

@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import ssh2, { type AnyAuthMethod, type ParsedKey } from 'ssh2';
+import { configDefaults } from '../../config/defaults.ts';
+import { expandPath } from '../../config/paths.ts';
 import type { SshLogin } from '../../config/types.ts';
 import { readText } from '../../input/text.ts';
-
-const defaultKeyNames = ['id_ed25519', 'id_ecdsa', 'id_rsa'];
 
 const readSecret = (file: string): string => readText(file).replace(/\n$/, '');
 
@@ -24,18 +22,17 @@ function namedKey(file: string, login: SshLogin): ParsedKey {
 }
 
 function defaultKeys(login: SshLogin): ParsedKey[] {
-  return defaultKeyNames
-    .map((name) => join(homedir(), '.ssh', name))
+  return configDefaults.keyFiles
+    .map((file) => expandPath(file))
     .filter((file) => existsSync(file))
     .map((file) => readKey(file, login))
     .filter((key): key is ParsedKey => !(key instanceof Error));
 }
 
-/** The ways to log in, in the order to try them. With none configured, they are those that `ssh` would try. */
+/** The ways to log in, in the order to try them. With no key or password named, the usual keys follow the agent. */
 export function loginMethods(login: SshLogin): AnyAuthMethod[] {
-  const username = login.user;
+  const { user: username, agent } = login;
   const useDefaults = !login.keyFile && !login.passwordFile;
-  const agent = login.agent ?? (useDefaults ? process.env.SSH_AUTH_SOCK : undefined);
   const keys = login.keyFile ? [namedKey(login.keyFile, login)] : useDefaults ? defaultKeys(login) : [];
   const methods: AnyAuthMethod[] = keys.map((key) => ({ type: 'publickey', username, key }));
   if (agent) methods.splice(login.keyFile ? 1 : 0, 0, { type: 'agent', username, agent });
