@@ -10,6 +10,7 @@ const dayMs = 86_400_000;
 async function checkQueue(cluster: Cluster, named: string | undefined): Promise<string> {
   const { queue, mapMb, masterMb } = await cluster.siteDefaults();
   const capacity = await cluster.resourceManager.capacity(named ?? queue);
+  if (capacity.warning) throw new Warning(capacity.warning);
   const size = `${capacity.queue} gives ${formatBytes(capacity.capacityMb * 1024 ** 2)}`;
   if (capacity.capacityMb < masterMb + mapMb) {
     throw new Error(`${size}, too little for one job; check that NodeManagers are running, or set hadoop.queue`);

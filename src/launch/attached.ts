@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { appendFileSync, closeSync, existsSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { LaunchConfig } from '../config/types.ts';
-import { localChannel } from './channel.ts';
+import { localChannel, ownEnvironment } from './channel.ts';
 import { outputOf } from './edge-node.ts';
 import { callScript, checkedTag, nonce, requestScript } from './script.ts';
 import { Shell } from './shell.ts';
@@ -18,7 +18,7 @@ interface Claimed {
 }
 
 async function claim(config: LaunchConfig, request: LaunchRequest): Promise<Claimed> {
-  const env = { ...process.env, ...request.env };
+  const env = { ...ownEnvironment(), ...request.env };
   if (!env.HADOOP_CONF_DIR && config.confDir) env.HADOOP_CONF_DIR = config.confDir;
   const call = callScript(config, 'wb_attach', checkedTag(request.tag), nonce(), process.pid);
   const shell = new Shell(localHost, localChannel({ cwd: request.cwd, env }), claimSeconds);

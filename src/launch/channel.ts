@@ -17,6 +17,11 @@ export const readyLine = 'warpbeam-ready';
 /** Nothing is sent before the ready line, since a profile may read standard input. */
 export const bootstrap = `echo ${readyLine}; exec bash --norc -s`;
 
+const { KRB5CCNAME } = process.env;
+
+/** The REST client points this process at a ticket cache of its own, which is not for drivers. */
+export const ownEnvironment = (): NodeJS.ProcessEnv => ({ ...process.env, KRB5CCNAME });
+
 export function localChannel(options: { cwd?: string; env?: NodeJS.ProcessEnv }): OpenChannel {
   return (lifetime) => {
     // In its own session, so that Ctrl-C leaves it to finish a cancellation. It ends with its input.

@@ -1,6 +1,6 @@
 import type { SshAddress, SshConfig } from '../config/types.ts';
 import { AuthenticationError, UnreachableError } from '../errors.ts';
-import { localChannel, type OpenChannel } from './channel.ts';
+import { localChannel, type OpenChannel, ownEnvironment } from './channel.ts';
 import { type Reply, Shell } from './shell.ts';
 import { localHost } from './types.ts';
 
@@ -12,7 +12,7 @@ export const hostName = ({ host, port }: SshAddress): string => `${host}:${port}
 
 /** An attempt's host may have left the config since its launch, so the address comes from the name. */
 function channelTo(name: string, ssh: SshConfig | undefined): OpenChannel {
-  if (name === localHost) return localChannel({ cwd: '/' });
+  if (name === localHost) return localChannel({ cwd: '/', env: ownEnvironment() });
   return async (lifetime) => {
     const [, host, port] = /^(.+):(\d+)$/.exec(name) ?? [];
     if (!ssh || !host) throw new UnreachableError(`${name} cannot be reached: launch.ssh is not configured`);

@@ -3,7 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { AuthenticationError, InputError, UnreachableError } from '../../src/errors.ts';
 import { callScript, commandLine, libraryScript, requestScript } from '../../src/launch/script.ts';
 import { limits } from '../../src/limits.ts';
@@ -315,6 +315,12 @@ describe('Kerberos', () => {
     const wrapper = `${requestScript(edge.config, request)}wb_ticket_seconds=0.2; ${callScript(edge.config, 'wb_wrapper', request.tag, 'x')}`;
     execFileSync('bash', ['--norc'], { input: libraryScript() + commandLine('wb_detach', request.tag, wrapper) });
     expect(await edge.ended(request.tag)).toEqual(exited(0));
+  });
+
+  test("the REST client's cache is not handed on", async () => {
+    vi.stubEnv('KRB5CCNAME', 'FILE:/rest-client');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(await launchFixture().output('echo "cache $KRB5CCNAME"')).toMatch(/^cache (?!FILE:\/rest-client)/);
   });
 
   test('a refusal leaves the tag unclaimed', async () => {
