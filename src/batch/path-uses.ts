@@ -1,4 +1,4 @@
-import { barePath, isWithin, normalisePath } from '../profiling/paths.ts';
+import { barePath, fromHome, isWithin, normalisePath } from '../profiling/paths.ts';
 import { type Mention, pathMentions, splitList } from './path-mentions.ts';
 import type { ResolvedJob } from './types.ts';
 
@@ -44,10 +44,6 @@ export function pathUses(job: ResolvedJob, learned: LearnedPaths = { inputs: [],
       .map((path) => ({ path: onAnyNight(path), verb }));
   };
   return [...tonight, ...unnamed(learned.inputs, 'reads'), ...unnamed(learned.outputs, 'writes')];
-}
-
-function fromHome(path: string): string {
-  return path.replace(/^\/user\/[^/]+\//, '');
 }
 
 function nightlyKey(path: string): string {

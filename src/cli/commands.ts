@@ -13,6 +13,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   doctor: ['try every connection by the real launch path, and say what to mend', () => import('./doctor.ts')],
 
   // Moving from scripts
+  analyze: ['estimate from JobHistory what warpbeam would save; submits nothing', () => import('./analyze.ts')],
   import: ['turn a shell script into a batch file, without running it', () => import('./import.ts')],
 
   // Planning offline

@@ -1,3 +1,4 @@
+import { splitList } from '../batch/path-mentions.ts';
 import type { Step } from '../batch/types.ts';
 
 /** A word of a command, or one item of `--option=a,b`, with what comes just before it. */
@@ -21,7 +22,7 @@ export function dataArguments(step: Step): Argument[] {
     if (before === undefined || word === 'jar' || toolingLabel.test(before)) return [];
     const [, key, values = ''] = /^(?:([\w.-]+)=)?(.*)$/s.exec(word) ?? [];
     if (values.startsWith('-')) return [];
-    return (values.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []).map((value) => ({ value, label: key ?? before }));
+    return splitList(values).map((value) => ({ value, label: key ?? before }));
   });
 }
 

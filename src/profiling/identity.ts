@@ -4,7 +4,7 @@ import type { Step } from '../batch/types.ts';
 import { maskSecrets, maskStep } from '../batch/secrets.ts';
 import { type Argument, dataArguments, isMarkedOutput, isPath, programOf, wordsOf } from './arguments.ts';
 import type { PastRun } from './past-run.ts';
-import { isWithin, normalisePath, withoutDates } from './paths.ts';
+import { fromHome, isWithin, normalisePath, withoutDates } from './paths.ts';
 
 export { normalisePath };
 
@@ -33,11 +33,9 @@ export function commandKey(step: Step): string {
   return `${labelOf(words)}-${createHash('sha256').update(JSON.stringify(words)).digest('hex').slice(0, 8)}`;
 }
 
-/** Hadoop puts the home directory before a relative path, and a driver may put a date after one. */
+/** A driver may put a date after the path that it is given. */
 function pathKey(path: string): string {
-  return normalisePath(path)
-    .replace(/^\/user\/[^/]+\//, '')
-    .replace(/(?<=.)(\/(\w+=)?\{(date|id)\})+$/, '');
+  return fromHome(normalisePath(path)).replace(/(?<=.)(\/(\w+=)?\{(date|id)\})+$/, '');
 }
 
 /** Indexes a run by a path that its command most likely names. */

@@ -3,7 +3,7 @@ import type { Step } from '../batch/types.ts';
 import type { ToolResult } from '../launch/types.ts';
 import { dataArguments, isMarkedOutput, isPath } from './arguments.ts';
 import type { PastRun } from './past-run.ts';
-import { barePath, normalisePath } from './paths.ts';
+import { barePath, fromHome, normalisePath } from './paths.ts';
 import { sum } from './statistics.ts';
 
 /** With nothing else to go by, a command reads every path that it names except its output. */
@@ -21,7 +21,7 @@ export function inputPathsOf(step: Step, declared: string[], lastRun?: PastRun):
   const unused = dataArguments(step).map(({ value }) => value);
   const paths = lastRun.inputPaths.map((path) => {
     const pattern = normalisePath(path);
-    const spellings = [pattern, pattern.replace(/^\/user\/[^/]+\//, '')];
+    const spellings = [pattern, fromHome(pattern)];
     const place = unused.findIndex((value) => spellings.includes(normalisePath(value)));
     if (place >= 0) return unused.splice(place, 1)[0];
     return pattern === barePath(path) ? path : undefined;

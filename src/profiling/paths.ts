@@ -54,6 +54,11 @@ export function normalisePath(path: string): string {
   return withoutDates(barePath(path));
 }
 
+/** Hadoop puts the home directory before a relative path. */
+export function fromHome(path: string): string {
+  return path.replace(/^\/user\/[^/]+\//, '');
+}
+
 export function isWithin(path: string, directory: string): boolean {
   return path === directory || path.startsWith(`${directory}/`);
 }

@@ -10,8 +10,8 @@ export interface SyncOptions {
   clusterMb: number | undefined;
   /** Stops after the job in hand. The next sync goes on from there. */
   signal?: AbortSignal;
-  /** Jobs that finished before this stay in the backlog. */
-  finishedFrom?: number;
+  /** Jobs that finished longer than this before the newest stay in the backlog. */
+  spanMs?: number;
   onProgress?: (saved: number) => void;
 }
 
@@ -34,7 +34,7 @@ async function listNewJobs(db: Store, jobHistory: JobHistory): Promise<void> {
 
 /** Copies our user's finished jobs from JobHistory into the store, newest first. Gives the number copied. */
 export async function syncHistory(db: Store, jobHistory: JobHistory, options: SyncOptions): Promise<number> {
-  const { clusterMb, signal, finishedFrom = 0, onProgress } = options;
+  const { clusterMb, signal, spanMs, onProgress } = options;
   const startedAt = Date.now();
   let [saved, faultsInARow] = [0, 0];
 
@@ -58,6 +58,7 @@ export async function syncHistory(db: Store, jobHistory: JobHistory, options: Sy
   }
 
   if (!signal?.aborted) await listNewJobs(db, jobHistory);
+  const finishedFrom = spanMs ? (getSetting(db, 'historyListedUntil') ?? 0) - spanMs : 0;
   while (!signal?.aborted) {
     const jobIds = dueInBacklog(db, startedAt, finishedFrom, pageSize);
     if (jobIds.length === 0) break;
