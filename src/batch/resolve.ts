@@ -3,8 +3,8 @@ import picomatch from 'picomatch';
 import { batchDefaults, jobDefaults } from '../config/defaults.ts';
 import type { Policy } from '../config/types.ts';
 import { InputError } from '../errors.ts';
+import { commandKey } from '../profiling/identity.ts';
 import { isoDay, machineTimezone } from './dates.ts';
-import { commandLabel } from './hadoop-words.ts';
 import { checkJobName, commandBatchName } from './names.ts';
 import { dateFiller } from './placeholders.ts';
 import { firstSet, toBatchSettings } from './settings.ts';
@@ -45,12 +45,12 @@ export function resolveBatch(
   return { name, date, timezone, ...batchDefaults, ...settings, jobs };
 }
 
-/** The one-job batch behind `submit -- hadoop jar …`. */
+/** The one-job batch behind `submit -- hadoop jar …`. With no name, the job gets one that lasts from night to night. */
 export function commandBatch(words: string[], { name, ...settings }: JobSettings & { name?: string }): BatchSpec {
   if (!words[0]) throw new InputError('no command was given; put one after --');
   const job: JobSpec = {
     ...settings,
-    name: checkJobName(name ?? commandLabel(words)),
+    name: checkJobName(name ?? commandKey({ kind: 'command', words })),
     step: { kind: 'command', words },
     after: [],
     inputs: [],

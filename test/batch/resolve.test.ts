@@ -60,7 +60,7 @@ test('a bare command is never date-filled', () => {
   const batch = resolveBatch(commandBatch(words, { env: { A: '{date}' } }), [], { startAt });
   expect(batch).toMatchObject({
     name: 'commands',
-    jobs: [{ name: 'wordcount', step: { words }, env: { A: '{date}' } }],
+    jobs: [{ name: expect.stringMatching(/^wordcount-/), step: { words }, env: { A: '{date}' } }],
   });
 });
 

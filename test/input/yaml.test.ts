@@ -41,8 +41,9 @@ test.each([
   ['['.repeat(1_000_000), /nested more than 32/],
   [['a0: &a0 x', ...bomb].join('\n'), /aliases expand/],
 ])('refuses bad YAML %#', (yaml, message) => {
-  expect(() => read(yaml)).toThrow(message);
-  expect(() => read(yaml)).toThrow(InputError);
+  expect(() => read(yaml)).toThrow(
+    expect.toSatisfy((error) => error instanceof InputError && message.test(error.message)),
+  );
 });
 
 test('schema errors give the line, the key and the fix', () => {
