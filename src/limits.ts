@@ -12,6 +12,8 @@ export const limits = {
   yamlAliases: 100_000,
   /** What a YAML file would come to with every alias written out. */
   yamlExpandedBytes: 64 * 1024 * 1024,
+  backfillJobs: 100_000,
+  agentLogBytes: 20 * 1024 * 1024,
   replyBytes: 128 * 1024 * 1024,
   /** Each of a driver's two logs. Past it, only the last `logTailBytes` are kept. */
   logBytes: 256 * 1024 * 1024,

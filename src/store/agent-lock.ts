@@ -15,10 +15,14 @@ function tryLock(stateDir: string, statement: string, timeout: number): Database
   }
 }
 
-/** Gives the function that lets go, or undefined when another agent owns the store. */
-export function takeAgentLock(stateDir: string): (() => void) | undefined {
+/** A lock that nothing referred to would be closed by the garbage collector. */
+const held: Database.Database[] = [];
+
+/** False when another agent owns the store. It is kept until the process ends, since a launch may be in flight till then. */
+export function takeAgentLock(stateDir: string): boolean {
   const lock = tryLock(stateDir, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE', 250);
-  return lock && (() => void lock.close());
+  if (lock) held.push(lock);
+  return lock !== undefined;
 }
 
 export function agentIsRunning(stateDir: string): boolean {

@@ -1,7 +1,7 @@
 import type { ResolvedJob } from '../batch/types.ts';
 import type { EventKind } from '../config/types.ts';
 import type { Application } from '../hadoop/types.ts';
-import type { JobShape, Objective, OrderName, Progress } from '../planning/types.ts';
+import type { JobShape, Objective, OrderName, PlanJob, Progress } from '../planning/types.ts';
 import type { AttemptState, JobState } from './states.ts';
 
 export type RunKind = 'submitted' | 'scheduled' | 'backfill' | 'command' | 'calibration';
@@ -24,6 +24,8 @@ export interface Run {
   timezone: string;
   kind: RunKind;
   origin: string;
+  /** The batch file, from which a rerun takes mended commands. */
+  file?: string;
   orderName: OrderName;
   objective: Objective;
   slots?: { map: number; reduce: number };
@@ -34,7 +36,7 @@ export interface Run {
   forecast?: Forecast;
 }
 
-export interface JobPlan {
+export interface JobPlan extends Pick<PlanJob, 'guessed' | 'pace'> {
   /** With the reduce phase that was chosen. */
   shape: JobShape;
   /** Set only where warpbeam is to set it. */
@@ -48,6 +50,8 @@ export interface JobPlan {
   basis: string;
   placeReason: string;
   reducesReason?: string;
+  /** What releasing it for tuning would save, by estimate. */
+  couldSaveSeconds?: number;
 }
 
 export interface Job {
@@ -67,7 +71,8 @@ export interface Job {
   callerPid?: number;
   /** Place in the release order. */
   rank?: number;
-  offCluster: 0 | 1;
+  /** Undefined for a step that needs no containers. */
+  queue?: string;
   startedAt?: number;
   finishedAt?: number;
   /** Holds secrets: print it through `maskStep`. */

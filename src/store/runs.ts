@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
 import type { ResolvedBatch } from '../batch/types.ts';
 import { InputError } from '../errors.ts';
 import { insertRow, inTransaction, selectRows, sql, type Store, updateRow } from './database.ts';
@@ -8,6 +9,7 @@ import type { JobState } from './states.ts';
 export interface Submission {
   kind: RunKind;
   origin?: string;
+  file?: string;
   callerPid?: number;
 }
 
@@ -44,7 +46,8 @@ export function enqueueRun(db: Store, batch: ResolvedBatch, submission: Submissi
 
     const { name, date, timezone, order, objective, slots } = batch;
     const { kind, callerPid } = submission;
-    const row = { batch: name, date, timezone, kind, origin, orderName: order, objective, slots };
+    const file = submission.file && resolve(submission.file);
+    const row = { batch: name, date, timezone, kind, origin, file, orderName: order, objective, slots };
     const runId = insertRow(db, 'runs', { ...row, createdAt: Date.now() });
     insertJobs(db, runId, batch, callerPid);
     return { run: getRun(db, runId), created: true };

@@ -1,4 +1,3 @@
-import type { Pool } from '../planning/types.ts';
 import { insertRow, selectRows, sql, type Store } from './database.ts';
 
 /** Single values that the store keeps. */
@@ -12,13 +11,14 @@ export interface Settings {
   queueVersion: number;
   /** What the agent cannot reach or do at present, by source. */
   problems: Record<string, string>;
-  /** The cluster as last seen. */
-  pool: Pool;
+  /** Where live attempts keep their run directories. */
+  runDir: string;
+  /** The cluster's memory as last seen. */
   clusterMb: number;
   /** The latest finish time that JobHistory has listed, by its own clock. */
   historyListedUntil: number;
   /** For each scheduled batch, the time up to which its slots have been dealt with. */
-  scheduledUntil: Record<string, number>;
+  scheduledUntil: Record<string, { schedule: string; until: number }>;
 }
 
 export function getSetting<Name extends keyof Settings>(db: Store, name: Name): Settings[Name] | undefined {

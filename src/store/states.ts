@@ -7,7 +7,7 @@ export const jobTransitions = {
   failed: ['waiting', 'succeeded'],
   lost: ['waiting', 'succeeded', 'failed'],
   cancelled: ['waiting', 'succeeded', 'failed'],
-  blocked: ['waiting', 'succeeded', 'failed'],
+  blocked: ['waiting', 'succeeded', 'failed', 'cancelled'],
 } as const;
 
 export type JobState = keyof typeof jobTransitions;

@@ -11,6 +11,7 @@ CREATE TABLE runs (
   kind TEXT NOT NULL,
   -- A schedule slot, a spool file or a random id. Being unique, it makes each of them run once.
   origin TEXT NOT NULL UNIQUE,
+  file TEXT,
   orderName TEXT NOT NULL,
   objective TEXT NOT NULL,
   slots TEXT,
@@ -41,7 +42,8 @@ CREATE TABLE jobs (
   -- The drop-in process that will run the driver itself.
   callerPid INTEGER,
   rank INTEGER,
-  offCluster INTEGER NOT NULL DEFAULT 0,
+  -- The YARN queue that it was planned for; null for a step that needs no containers.
+  queue TEXT,
   startedAt INTEGER,
   finishedAt INTEGER,
   spec TEXT NOT NULL,
