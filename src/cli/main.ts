@@ -38,3 +38,6 @@ try {
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
 }
+
+// A request to a silent server must not keep a finished command alive.
+process.stdout.write('', () => setTimeout(() => process.exit(), 500).unref());

@@ -1,0 +1,14 @@
+import { loadConfig } from '../config/load.ts';
+import type { Config } from '../config/types.ts';
+import { openStore, type Store } from '../store/database.ts';
+import type { CommonOptions } from './command.ts';
+
+export interface Workspace {
+  config: Config;
+  db: Store;
+}
+
+export function openWorkspace(options: CommonOptions): Workspace {
+  const config = loadConfig(options.config);
+  return { config, db: openStore(config.stateDir) };
+}
