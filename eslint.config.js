@@ -9,7 +9,7 @@ export default defineConfig(
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {

@@ -14,3 +14,14 @@ await build({
   target: 'node20',
   packages: 'external',
 });
+
+// One script and one style sheet serve the live page and every HTML file.
+await build({
+  entryPoints: { app: 'src/web/browser/main.tsx', index: 'src/web/browser/index.html' },
+  outdir: 'dist/browser',
+  bundle: true,
+  minify: true,
+  target: 'es2020',
+  loader: { '.html': 'copy' },
+  banner: { js: '/*! Includes Apache ECharts (Apache-2.0), ZRender (BSD-3-Clause) and Preact (MIT). */' },
+});

@@ -13,6 +13,8 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   status: ['show the queue, a run or a job', () => import('./status.ts')],
   logs: ['print what a job wrote', () => import('./logs.ts')],
   explain: ['say why a job has its place and its reducer count', () => import('./explain.ts')],
+  report: ['what failed, what was slow, and predicted against actual', () => import('./report.ts')],
+  ui: ["print the link to the agent's live page", () => import('./ui.ts')],
 
   // Steering
   cancel: ['stop a run or a job, and wait until YARN confirms', () => import('./cancel.ts')],

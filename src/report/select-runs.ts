@@ -1,4 +1,4 @@
-import { sql, type Store } from '../store/database.ts';
+import { selectRows, sql, type Store } from '../store/database.ts';
 import type { Run } from '../store/rows.ts';
 import { allSucceeded, countStates, selectRuns } from '../store/runs.ts';
 
@@ -12,7 +12,7 @@ export const nightMs = 16 * 3_600_000;
 
 /** The runs of one date or, with none given, those of the night that is under way or ended last. */
 export function selectNightRuns(db: Store, { batch, date }: RunFilter, now: number): Run[] {
-  const scope = "WHERE batch = coalesce(?, batch) AND (kind != 'calibration' OR finishedAt IS NULL)";
+  const scope = "WHERE coalesce(batch = ?, kind != 'calibration' OR finishedAt IS NULL)";
   if (date) return withoutSuperseded(db, selectRuns(db, `${scope} AND date = ? ORDER BY id`, batch ?? null, date));
   const lastActivity = sql<{ at: number | null }>(db, `SELECT max(coalesce(finishedAt, ?)) AS at FROM runs ${scope}`);
   const since = (lastActivity.get(now, batch ?? null)?.at ?? now) - nightMs;
@@ -34,7 +34,11 @@ export function batchAndDate(run: Run): string {
   return `${run.date} ${run.batch}`;
 }
 
-export function recentDates(db: Store): string[] {
-  const rows = sql<{ date: string }>(db, 'SELECT DISTINCT date FROM runs ORDER BY date DESC LIMIT 60').all();
-  return rows.map((row) => row.date);
+export function recentDates(db: Store, batch?: string): string[] {
+  const text = 'SELECT DISTINCT date FROM runs WHERE batch = coalesce(?, batch) ORDER BY date DESC LIMIT 60';
+  return selectRows<Run>(db, text, [batch ?? null]).map((run) => run.date);
+}
+
+export function knownBatches(db: Store): string[] {
+  return selectRows<Run>(db, 'SELECT DISTINCT batch FROM runs').map((run) => run.batch);
 }

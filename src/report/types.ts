@@ -1,6 +1,7 @@
 import type { Forecast, OwnedApplication, RunKind, UsageSample } from '../store/rows.ts';
 import type { StateCounts } from '../store/runs.ts';
 import type { AttemptState, JobState } from '../store/states.ts';
+import type { CurveChart } from './charts/types.ts';
 
 // Everything here is safe to show: secrets are masked. Times are epoch milliseconds.
 
@@ -60,7 +61,7 @@ export interface Failure {
   job: string;
   date: string;
   state: JobState;
-  causes: string[];
+  cause: string;
   nextCommands: string[];
 }
 
@@ -69,7 +70,7 @@ export interface Night {
   timezone: string;
   /** Why nothing is being launched. */
   paused?: string;
-  /** What the agent cannot reach or do, and batches that did not start. */
+  /** What the agent cannot reach or do, batches that did not start, and a night that is long past. */
   warnings: string[];
   runs: NightRun[];
   failures: Failure[];
@@ -102,6 +103,7 @@ export interface PastNight {
   state: JobState;
   seconds: number;
   predictedSeconds?: number;
+  reduces?: number;
 }
 
 export interface JobDetail {
@@ -110,11 +112,12 @@ export interface JobDetail {
   command: string;
   after: { id: number; key: string; state: JobState; reason?: string }[];
   /** Where its times come from, why its place, and why its reducer count. */
-  planReasons: string[];
+  reasons: { times?: string; place?: string; reducers?: string };
   nextCommands: string[];
   attempts: AttemptDetail[];
   /** Oldest first. */
   history: PastNight[];
+  curves: CurveChart[];
 }
 
 export interface LogChunk {

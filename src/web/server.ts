@@ -34,6 +34,8 @@ interface Reply {
   body: string | Buffer;
 }
 
+const notFound: Reply = { status: 404, body: 'There is no such page, job or log.' };
+
 const assets = new Map([
   ['/', { file: 'index.html', type: 'text/html; charset=utf-8' }],
   ['/app.js', { file: 'app.js', type: 'text/javascript; charset=utf-8' }],
@@ -78,7 +80,7 @@ async function answer(request: IncomingMessage, sources: WebSources, token: stri
     return { status: 403, body: 'This host name is not allowed; add it to web.allowed_hosts in the config.' };
   }
   if (request.method !== 'GET' && request.method !== 'HEAD') return { status: 405, body: 'This page is read-only.' };
-  const { pathname } = new URL(request.url ?? '/', 'http://localhost');
+  const { pathname, searchParams } = new URL(request.url ?? '/', 'http://localhost');
 
   const asset = assets.get(pathname);
   if (asset) return { type: asset.type, body: await readFile(packagePath(`dist/browser/${asset.file}`)) };
@@ -86,6 +88,8 @@ async function answer(request: IncomingMessage, sources: WebSources, token: stri
   if (pathname === '/metrics') {
     return (await import('../report/metrics.ts')).renderMetrics(sources.db, sources.isHealthy());
   }
+  if (!pathname.startsWith('/api/')) return notFound;
   if (!hasToken(request, token)) return { status: 401, body: 'Open the link that `warpbeam ui` prints.' };
-  return { status: 404, body: 'Not found.' };
+  const data = await (await import('./api.ts')).answerApi(sources, pathname, searchParams);
+  return data === undefined ? notFound : { type: 'application/json', body: JSON.stringify(data) };
 }
