@@ -1,5 +1,6 @@
 import { sortedBy, type Order } from '../graph.ts';
 import { mkJr } from '../johnson.ts';
+import { largest } from '../numbers.ts';
 import { completeOrder, type Problem } from './problem.ts';
 
 /** Least work for its weight first. A job goes sooner if it and a chain that waits for it make a better bargain. */
@@ -22,6 +23,19 @@ function deadlinesFirst({ jobs, graph, aloneSeconds }: Problem, order: Order): O
   return sortedBy(order, (job) => latestStart[job]!);
 }
 
+/** The same order, except that no chain starts so late that it would end after `share` of the batch's least length. */
+function startedInTime({ times }: Problem, order: Order, chains: number[], share: number): Order {
+  const startAt: number[] = [];
+  let [maps, reduces] = [0, 0];
+  for (const job of order) {
+    startAt[job] = Math.max(maps, reduces);
+    maps += times.map[job]!;
+    reduces += times.reduce[job]!;
+  }
+  const end = share * Math.max(maps, reduces, largest(chains));
+  return sortedBy(order, (job) => Math.min(startAt[job]!, end - chains[job]!));
+}
+
 /** Orders worth searching from, the likeliest first, so that a large batch can stop part way. */
 export function* startingOrders(problem: Problem): Generator<Order> {
   const { jobs, graph, open, times, aloneSeconds } = problem;
@@ -40,7 +54,8 @@ export function* startingOrders(problem: Problem): Generator<Order> {
     const dueAt = (job: number): number => jobs[job]!.deadlineSeconds ?? Number.MAX_VALUE;
     yield completeOrder(problem, sortedBy(bySize, dueAt));
   }
-  for (let tail = 2; tail < 2 * open.length; tail *= 2) {
+  for (const share of [1, 0.85]) yield completeOrder(problem, startedInTime(problem, bySize, chains, share));
+  for (let tail = 2; tail < 3 * open.length; tail *= 3) {
     const [small, large] = [bySize.slice(0, -tail), bySize.slice(-tail)];
     yield completeOrder(problem, [...small, ...mkJr(times, large)]);
     yield completeOrder(problem, [...small, ...narrowFirst(large)]);

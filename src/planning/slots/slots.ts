@@ -92,6 +92,6 @@ export class Slots {
       times[write] = time;
       counts[write--] = takenCounts[group]!;
     }
-    this.steps += 1 + (3 * groups + times.length - write) / 16;
+    this.steps += 2 + (3 * groups + times.length - write) / 8;
   }
 }
