@@ -6,6 +6,10 @@ export const limits = {
   nameLength: 255,
   tasksPerJob: 1_000_000,
   samplesPerFile: 100_000,
+  taskSeconds: 365 * 86_400,
+  simulatedSlots: 100_000,
+  /** Tasks times runs in the noise experiment, which draws a time for each. */
+  noisyTasks: 20_000_000,
   yamlDepth: 32,
   /** Keys, values, punctuation and line ends. */
   yamlTokens: 2_000_000,

@@ -36,6 +36,8 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   import: ['turn a shell script into a batch file, without running it', () => import('./import.ts')],
 
   // Planning offline
+  simulate: ['predict a workload file under each order, with no cluster', () => import('./simulate.ts')],
+  slots: ['find the best split of map and reduce slots for a workload file', () => import('./slots.ts')],
 
   // Reducer tuning
   fit: ['fit a runtime curve and recommend a task count', () => import('./fit.ts')],

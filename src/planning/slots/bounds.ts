@@ -47,13 +47,16 @@ export function paperBounds({ jobs, slots }: SlotBatch): PaperBounds {
   const best = mkJr(times);
   const worstOrder = best.toReversed();
   const lowerSeconds = flowShopMakespan(times, best);
-  const tails = largest(jobs.map((job) => taskSeconds(job.maps))) + largest(jobs.map((job) => taskSeconds(job.reduces)));
+  const tails =
+    largest(jobs.map((job) => taskSeconds(job.maps))) + largest(jobs.map((job) => taskSeconds(job.reduces)));
   const upperSeconds = flowShopMakespan(times, worstOrder) + tails;
   return { lowerSeconds, upperSeconds, delta: lowerSeconds > 0 ? tails / lowerSeconds : 0, worstOrder };
 }
 
 export function aloneSeconds({ maps, reduces }: JobShape, slots: SlotSplit): number {
-  return Math.ceil(maps.tasks / slots.map) * maps.meanSeconds + Math.ceil(reduces.tasks / slots.reduce) * reduces.meanSeconds;
+  return (
+    Math.ceil(maps.tasks / slots.map) * maps.meanSeconds + Math.ceil(reduces.tasks / slots.reduce) * reduces.meanSeconds
+  );
 }
 
 /** Lemma 3's bound, or the longest chain of jobs run alone where that says more. */

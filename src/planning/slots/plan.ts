@@ -22,7 +22,11 @@ export function orderOnSlots(batch: SlotBatch, order: OrderName, objective: Obje
   return (order === 'auto' ? searchAuto(problem, objective) : byRule(problem, order)).order;
 }
 
-export function totalsOnSlots(batch: SlotBatch, order: Order, extras?: Parameters<typeof SlotSimulation.start>[1]): Totals {
+export function totalsOnSlots(
+  batch: SlotBatch,
+  order: Order,
+  extras?: Parameters<typeof SlotSimulation.start>[1],
+): Totals {
   const simulation = SlotSimulation.start(batch, extras);
   simulation.run({ order, jobs: batch.jobs });
   return simulation.totals;

@@ -9,7 +9,7 @@ import type { SlotBatch } from './simulation.ts';
 export const splitAlgorithms = ['mk-sf-jr', 'mk-tct-sf-jr'] as const;
 export type SplitAlgorithm = (typeof splitAlgorithms)[number];
 
-const ruleOf = { 'mk-sf-jr': rules['mk-jr'], 'mk-tct-sf-jr': rules['mk-tct-jr'] };
+export const ruleOf = { 'mk-sf-jr': 'mk-jr', 'mk-tct-sf-jr': 'mk-tct-jr' } as const;
 
 export interface Split {
   batch: SlotBatch;
@@ -18,7 +18,7 @@ export interface Split {
 }
 
 function trySplit(batch: SlotBatch, algorithm: SplitAlgorithm): Split {
-  const order = batch.graph.obey(ruleOf[algorithm](stageTimes(batch.jobs, batch.slots)));
+  const order = batch.graph.obey(rules[ruleOf[algorithm]](stageTimes(batch.jobs, batch.slots)));
   return { batch, order, totals: totalsOnSlots(batch, order) };
 }
 
@@ -36,7 +36,10 @@ export function bestSplit(jobs: PlanJob[], totalSlots: number, algorithm: SplitA
   const mapWork = sum(jobs.map((job) => workSeconds(job.maps)));
   const reduceWork = sum(jobs.map((job) => workSeconds(job.reduces)));
   const atLeast = (slots: SlotSplit): number => Math.max(mapWork / slots.map, reduceWork / slots.reduce);
-  const splits = Array.from({ length: totalSlots - 1 }, (_, index) => ({ map: index + 1, reduce: totalSlots - index - 1 }));
+  const splits = Array.from({ length: totalSlots - 1 }, (_, index) => ({
+    map: index + 1,
+    reduce: totalSlots - index - 1,
+  }));
   let best: Split | undefined;
   for (const slots of splits.sort((a, b) => atLeast(a) - atLeast(b))) {
     if (best && compareLoosely(atLeast(slots), best.totals.makespan) > 0) break;
@@ -47,7 +50,12 @@ export function bestSplit(jobs: PlanJob[], totalSlots: number, algorithm: SplitA
 }
 
 /** PCP: the best split of a small total, scaled up. */
-export function proportionalSplit(jobs: PlanJob[], totalSlots: number, algorithm: SplitAlgorithm, baseSlots: number): Split {
+export function proportionalSplit(
+  jobs: PlanJob[],
+  totalSlots: number,
+  algorithm: SplitAlgorithm,
+  baseSlots: number,
+): Split {
   if (baseSlots >= totalSlots) return bestSplit(jobs, totalSlots, algorithm);
   const { batch } = bestSplit(jobs, baseSlots, algorithm);
   const map = clamp(Math.round((batch.slots.map * totalSlots) / baseSlots), 1, totalSlots - 1);
