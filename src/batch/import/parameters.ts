@@ -2,7 +2,7 @@ import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterOperat
 import { dateFieldWidth } from './dates.ts';
 import { expandOperand, expandPattern, expandValue, joinChunks, separators, type Chunk } from './expand.ts';
 import { removeAffix, replaceMatches } from './patterns.ts';
-import { note, type Shell } from './shell.ts';
+import { assume, type Shell } from './shell.ts';
 import { fieldsOf, joinValues, knownText, Unknown, valueOf, wholeNumber, type Value } from './value.ts';
 import { itemsOf, lookUp, setVariable } from './variables.ts';
 
@@ -70,7 +70,7 @@ function applyDefault(
     if (missing) throw new Unknown();
     return undefined;
   }
-  if (!items) note(shell, `$${name} is taken to be unset in the script's environment`);
+  if (!items) assume(shell, `$${name} is taken to be unset in the script's environment`);
   const nothing = { items: [[]], bare: !quoted };
   if (operator.endsWith('+')) return missing ? [nothing] : [nothing, ...expandOperand(shell, operand, quoted)];
   if (!missing) return undefined;

@@ -84,6 +84,8 @@ export interface Note {
   pos: number;
   end?: number;
   message: string;
+  /** It records a guess about the script's environment. */
+  isAssumption?: boolean;
 }
 
 export interface Checkpoint {
@@ -201,6 +203,10 @@ export function attempt<T>(shell: Shell, action: () => T): T | undefined {
 
 export function note(shell: Shell, message: string): void {
   shell.notes.push({ pos: shell.site.pos, message });
+}
+
+export function assume(shell: Shell, message: string): void {
+  shell.notes.push({ pos: shell.site.pos, message, isAssumption: true });
 }
 
 export function stopsOnError(state: State): boolean {

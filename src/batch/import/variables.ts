@@ -1,4 +1,4 @@
-import { note, update, type Shell, type Variable } from './shell.ts';
+import { assume, update, type Shell, type Variable } from './shell.ts';
 import { Unknown, valueOf, type Value } from './value.ts';
 
 const longestValue = 200_000;
@@ -9,7 +9,7 @@ const alwaysInherited = ['HOME', 'USER', 'LOGNAME', 'PATH'];
 
 export function workingDirectory(shell: Shell): Value {
   if (shell.state.cwd) return shell.state.cwd;
-  note(shell, `the script is taken to start in ${shell.options.directory}`);
+  assume(shell, `the script is taken to start in ${shell.options.directory}`);
   return valueOf(shell.options.directory);
 }
 
@@ -22,7 +22,7 @@ function specialParameter(shell: Shell, name: string): readonly Value[] | undefi
   if (name === '?' || name === '!' || setByBash.test(name)) throw new Unknown();
   if (!/^(\d+|[@*#])$/.test(name)) return undefined;
   if (!shell.state.locals && Number(name) > args.length) {
-    note(shell, `$${name} is taken to be unset; if the script is given arguments, add them after its name`);
+    assume(shell, `$${name} is taken to be unset; if the script is given arguments, add them after its name`);
   }
   if (name === '#') return [valueOf(String(args.length))];
   return /\d/.test(name) ? args.slice(Number(name) - 1, Number(name)) : args;
@@ -37,7 +37,7 @@ export function lookUp(shell: Shell, name: string): readonly Value[] | undefined
   if (variable) return variable.items;
   const inherited = alwaysInherited.includes(name) ? shell.options.env[name] : undefined;
   if (inherited === undefined) return undefined;
-  note(shell, `$${name} is taken from the shell that ran the import; check that it suits the edge node`);
+  assume(shell, `$${name} is taken from the shell that ran the import; check that it suits the edge node`);
   return [valueOf(inherited)];
 }
 
