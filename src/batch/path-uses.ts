@@ -1,4 +1,6 @@
 import { barePath, fromHome, isWithin, normalisePath } from '../profiling/paths.ts';
+import { readHadoopWords } from './hadoop-words.ts';
+import { plainCommands } from './import/plain-commands.ts';
 import { type Mention, pathMentions, splitList } from './path-mentions.ts';
 import type { ResolvedJob } from './types.ts';
 
@@ -14,6 +16,13 @@ export interface PathUse {
 
 /** What the job does with each path tonight, from what it declares, what it names and what earlier nights showed. */
 export function pathUses(job: ResolvedJob, learned: LearnedPaths = { inputs: [], outputs: [] }): PathUse[] {
+  const commands = job.step.kind === 'shell' ? plainCommands(job.step.script) : undefined;
+  const [words = ['true'], second] = commands ?? [];
+  if (commands && !second && (commands.length === 0 || readHadoopWords(words))) {
+    // Beyond that one job's words it names only logs, which steps may share.
+    const named = pathMentions(job).map(({ path }): PathUse => ({ path, verb: 'reads' }));
+    return [...pathUses({ ...job, step: { kind: 'command', words } }, learned), ...named];
+  }
   const declared = [
     ...[...job.inputs, ...job.waitFor].flatMap(splitList).map((path): PathUse => ({ path, verb: 'reads' })),
     ...job.outputs.flatMap(splitList).map((path): PathUse => ({ path, verb: 'writes' })),

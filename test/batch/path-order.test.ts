@@ -113,3 +113,12 @@ test.each([
 ])('10,000 jobs that %s make few edges', (_, paths, count) => {
   expect(edges(Array.from({ length: 10_000 }, (_, n) => job(`j${n}`, '', paths(n))))).toHaveLength(count);
 });
+
+test('a shell step that is one job and its logging counts as that job', () => {
+  const logged = (name: string, paths: string) =>
+    shell(name, `echo ${name} >> /etl/n.log\nhadoop jar e.jar A ${paths} >> /etl/n.log 2>&1`);
+  const jobs = [logged('a', '/in /dw/a'), logged('b', '/in /dw/b'), logged('c', '/dw/a /dw/c')];
+  const learned = { a: { inputs: ['/in'], outputs: ['/dw/a'] }, b: { inputs: ['/in'], outputs: ['/dw/b'] } };
+  expect(edges(jobs, learned)).toEqual(['a<c']);
+  expect(edges([jobs[0], shell('mail', 'mail etl < /etl/n.log')], learned)).toEqual(['a<mail']);
+});

@@ -21,9 +21,16 @@ function wordsOf({ kind, words, redirects }: Draft): string[] | undefined {
 /** The commands that a shell step runs, apart from its logging. Undefined if only running it would tell. */
 export function plainCommands(script: string): string[][] | undefined {
   try {
-    const { steps, notes } = followScript(parseScript(script, 'step'), { args: [], dropLogs: true, directory: '/', env: {} });
+    const { steps, notes } = followScript(parseScript(script, 'step'), {
+      args: [],
+      dropLogs: true,
+      directory: '/',
+      env: {},
+    });
     const commands = steps.map(wordsOf);
-    return notes.some((note) => note.isAssumption) || !commands.every((words) => words !== undefined) ? undefined : commands;
+    return notes.some((note) => note.isAssumption) || !commands.every((words) => words !== undefined)
+      ? undefined
+      : commands;
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -43,7 +43,9 @@ class Editor {
       const emptied = keepsKey ? { from: colon, to: colon, text: ' []' } : this.remove(key.range[0], colon);
       return [...(names.length ? [] : [emptied]), ...this.editBlockList(value, names)];
     }
-    const comments = job.flow ? '' : (this.text.slice(from, to).match(/\s#.*/g) ?? []).map((each) => ` ${each.trim()}`).join('');
+    const comments = job.flow
+      ? ''
+      : (this.text.slice(from, to).match(/\s#.*/g) ?? []).map((each) => ` ${each.trim()}`).join('');
     return [keepsKey || comments ? { from, to, text: flowList + comments } : this.remove(key.range[0], to)];
   }
 
@@ -56,7 +58,9 @@ class Editor {
     const at = first.range[0] - lead.length;
     return [
       { from: at, to: at, text: added.map((name) => lead + nameText(name) + this.newline).join('') },
-      ...list.items.filter((item) => !names.includes(nameOf(item))).map((item) => this.remove(dashOf(item), item.range[1])),
+      ...list.items
+        .filter((item) => !names.includes(nameOf(item)))
+        .map((item) => this.remove(dashOf(item), item.range[1])),
     ];
   }
 
@@ -67,9 +71,9 @@ class Editor {
 
   /** Takes out the whole line, unless a comment is left on it. */
   private remove(from: number, to: number): Edit {
-    const rest = /[ \t]*(\r?\n|$)?/y;
+    const rest = /[ \t]*(\r?\n)?/y;
     rest.lastIndex = to;
-    const endsLine = rest.exec(this.text)![1] !== undefined;
+    const endsLine = rest.exec(this.text)![1] !== undefined || rest.lastIndex === this.text.length;
     return { from: endsLine ? from - this.lead(from).length : from, to: rest.lastIndex, text: '' };
   }
 }

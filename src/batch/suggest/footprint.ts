@@ -14,7 +14,10 @@ const overwritesFile = /(?<!>)>\s*(?!\/dev\/null)[^\s>&]|\btee (?!-a)/;
 function fileSystemUses([program = '', tool = '', action = '', ...rest]: string[]): PathUse[] | undefined {
   if (!/^(hadoop d?fs|hdfs dfs)$/.test(`${basename(program)} ${tool}`) || !housekeeping.test(action)) return undefined;
   const paths = rest.filter((word) => !word.startsWith('-')).slice(/^-(ch|setrep)/.test(action) ? 1 : 0);
-  return paths.map((path, index) => ({ path, verb: action === '-cp' && index < paths.length - 1 ? 'reads' : 'writes' }));
+  return paths.map((path, index) => ({
+    path,
+    verb: action === '-cp' && index < paths.length - 1 ? 'reads' : 'writes',
+  }));
 }
 
 export function footprintOf(job: ResolvedJob, learned: LearnedPaths | undefined): Footprint {
@@ -23,15 +26,16 @@ export function footprintOf(job: ResolvedJob, learned: LearnedPaths | undefined)
   const commands = step.kind === 'command' ? [step.words] : plainCommands(step.script);
   if (!commands) return unreadable;
   const asCommand = (words: string[]): ResolvedJob => ({ ...job, step: { kind: 'command', words } });
-  // A job that waits for a path holds back those after it on purpose.
-  if (job.waitFor.length && !learned) return unreadable;
-  if (step.kind === 'shell' && !commands.length) return overwritesFile.test(step.script) ? unreadable : { kind: 'message' };
+  if (job.waitFor.length) return { kind: 'unknown', why: `${job.name} waits for a path that later jobs may need` };
+  if (step.kind === 'shell' && !commands.length)
+    return overwritesFile.test(step.script) ? unreadable : { kind: 'message' };
 
   const uses = pathUses(asCommand(['true']));
   for (const words of commands) {
     const isJob = readHadoopWords(words) !== undefined;
     if (isJob && !learned) return { kind: 'unknown', why: `${job.name} has no history` };
-    if (isJob && !learned?.outputs.length) return { kind: 'unknown', why: `history shows no output path for ${job.name}` };
+    if (isJob && !learned?.outputs.length)
+      return { kind: 'unknown', why: `history shows no output path for ${job.name}` };
     const more = isJob ? pathUses(asCommand(words), learned) : fileSystemUses(words);
     if (!more) return unreadable;
     uses.push(...more);

@@ -33,8 +33,11 @@ function pathClashes(jobs: OrderedJob[]): Map<number, string>[] {
     const uses = footprint.kind === 'paths' ? footprint.uses.map((use): Use => ({ ...use, job })) : [];
     const clashes = new Map<number, string>();
     for (const use of uses) {
-      const earlier = [written, ...(use.verb === 'reads' ? [] : [read])].flatMap((tree) => tree.conflicts(pathSegments(use.path), true));
-      for (const other of earlier) if (!clashes.has(other.job)) clashes.set(other.job, `${phrase(other)} and ${phrase(use)}`);
+      const earlier = [written, ...(use.verb === 'reads' ? [] : [read])].flatMap((tree) =>
+        tree.conflicts(pathSegments(use.path), true),
+      );
+      for (const other of earlier)
+        if (!clashes.has(other.job)) clashes.set(other.job, `${phrase(other)} and ${phrase(use)}`);
     }
     for (const use of uses) (use.verb === 'reads' ? read : written).add(pathSegments(use.path), false, use);
     return clashes;
@@ -55,7 +58,10 @@ export class Orderings {
     this.jobs = dependencyOrder(afterIndexes(listed)).order.map((index) => listed[index]!);
     this.indexes = new Map(this.jobs.map(({ name }, index) => [name, index]));
     this.clashes = pathClashes(this.jobs);
-    const unknown = this.jobs.reduce((bits, { footprint }, index) => (footprint.kind === 'unknown' ? bits | bit(index) : bits), 0n);
+    const unknown = this.jobs.reduce(
+      (bits, { footprint }, index) => (footprint.kind === 'unknown' ? bits | bit(index) : bits),
+      0n,
+    );
     this.justified = minimalEdges(afterIndexes(this.jobs)).ancestors.map((ancestors, index) => {
       if (this.jobs[index]!.footprint.kind !== 'paths') return ancestors;
       return ancestors & [...this.clashes[index]!.keys()].reduce((bits, other) => bits | bit(other), unknown);
@@ -69,7 +75,9 @@ export class Orderings {
     const [later, earlier] = [this.indexes.get(job)!, this.indexes.get(after)!];
     if (!hasBit(this.justified[later]!, earlier)) return undefined;
     const unknown = [later, earlier].map((index) => this.jobs[index]!.footprint).find(({ kind }) => kind === 'unknown');
-    return unknown?.kind === 'unknown' ? unknown.why : (this.clashes[later]!.get(earlier) ?? `${job} reports on the steps before it`);
+    return unknown?.kind === 'unknown'
+      ? unknown.why
+      : (this.clashes[later]!.get(earlier) ?? `${job} reports on the steps before it`);
   }
 
   /** Every job's `after` with these edges gone, and with the fewest new ones that keep each justified ordering. */
@@ -80,7 +88,7 @@ export class Orderings {
     const lists = this.jobs.map(({ name, after }, index): [string, string[]] => {
       const list = after.filter((earlier) => !isDropped.has(`${name}\n${earlier}`));
       let reached = list.reduce((bits, earlier) => bits | upTo[this.indexes.get(earlier)!]!, 0n);
-      for (let lost; (lost = this.justified[index]! & ~reached); ) {
+      for (let lost; (lost = this.justified[index]! & ~reached);) {
         const latest = lost.toString(2).length - 1;
         list.push(this.jobs[latest]!.name);
         reached |= upTo[latest]!;

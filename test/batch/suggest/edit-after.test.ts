@@ -12,7 +12,8 @@ function rewrite(file: string, after: string[]) {
 }
 
 const fileWith = (text: string) => join(scratchDirectory({ 'n.yaml': text }), 'n.yaml');
-const head = "# top\nx-base: &base {after: [b]}\njobs:\n  a:   'true'  # odd spacing\n  b: [sleep, 010]\n  '1, 2': x\n  c:\n";
+const head =
+  "# top\nx-base: &base {after: [b]}\njobs:\n  a:   'true'  # odd spacing\n  b: [sleep, 010]\n  '1, 2': x\n  c:\n";
 
 test.each([
   ['    run: x\n    after: [a, b]  # why\n', ['a'], '    run: x\n    after: [a]  # why\n'],
@@ -20,7 +21,11 @@ test.each([
   ['    run: x\n    after: [b]', [], '    run: x\n'],
   ['    run: x\n    after: [b] # why\n', [], '    run: x\n    # why\n'],
   ['    run: x\n    after: b\n', ['a', '1, 2'], '    run: x\n    after: [a, "1, 2"]\n'],
-  ['    after:\n      - a # one\n      - b\n    run: x\n', ['1, 2'], '    after:\n      - "1, 2"\n      # one\n    run: x\n'],
+  [
+    '    after:\n      - a # one\n      - b\n    run: x\n',
+    ['1, 2'],
+    '    after:\n      - "1, 2"\n      # one\n    run: x\n',
+  ],
   ['    after:\n    - a\n    - b\n    run: x\n', [], '    run: x\n'],
   ['    after: [a, # one\n      b]\n    run: x\n', ['a'], '    after: [a] # one\n    run: x\n'],
   ['    <<: *base\n    run: x\n', [], '    after: []\n    <<: *base\n    run: x\n'],

@@ -37,11 +37,18 @@ test.each([
   ['D=/dw; hadoop fs -rm -r $D', 'a writes /dw/a/2027-03-02 and b writes /dw'],
   ['hadoop jar e.jar New /in /b', 'b has no history'],
   ['echo "$(date) done" >> n.log', 'b reports on the steps before it'],
-  ...['hive -f load.hql', 'hadoop fs -touchz /flags/done', 'hadoop fs -rm $DIR', 'hadoop fs -rm ${DIR:-/x}', 'echo > n.log', 'if'].map(
-    (step) => [step, 'what b touches cannot be read from its command'],
-  ),
+  ...[
+    'hive -f load.hql',
+    'hadoop fs -touchz /flags/done',
+    'hadoop fs -rm $DIR',
+    'hadoop fs -rm ${DIR:-/x}',
+    'echo > n.log',
+    'if',
+  ].map((step) => [step, 'what b touches cannot be read from its command']),
 ])('the reason for %j to follow a job', (step, reason) => {
-  expect(chain({ a: seen('/raw /dw/a/{date}'), b: step! }).edges).toEqual([{ number: 1, job: 'b', after: 'a', reason }]);
+  expect(chain({ a: seen('/raw /dw/a/{date}'), b: step! }).edges).toEqual([
+    { number: 1, job: 'b', after: 'a', reason },
+  ]);
 });
 
 test('dropping an edge keeps what it implied for a reason', () => {
@@ -66,7 +73,10 @@ test('dropping an edge keeps what it implied for a reason', () => {
 });
 
 test('whatever is dropped, no ordering with a reason is lost and none is invented', () => {
-  const use = fc.record({ path: fc.constantFrom('/a', '/a/x', '/b', '/c', '/d'), verb: fc.constantFrom('reads', 'writes') });
+  const use = fc.record({
+    path: fc.constantFrom('/a', '/a/x', '/b', '/c', '/d'),
+    verb: fc.constantFrom('reads', 'writes'),
+  });
   const footprint = fc.oneof(
     { arbitrary: fc.array(use, { maxLength: 2 }).map((uses): Footprint => ({ kind: 'paths', uses })), weight: 6 },
     fc.constant<Footprint>({ kind: 'unknown', why: 'unknown' }),
@@ -88,7 +98,8 @@ test('whatever is dropped, no ordering with a reason is lost and none is invente
       const orderings = new Orderings(reversed ? jobs.toReversed() : jobs);
       const dropped = orderings.edges.filter(({ reason, number }) => !reason && (picks >> number) & 1);
       const [before, after] = [new Map(jobs.map(({ name, after }) => [name, after])), orderings.without(dropped)];
-      for (const edge of orderings.edges) expect(after.get(edge.job)!.includes(edge.after)).toBe(!dropped.includes(edge));
+      for (const edge of orderings.edges)
+        expect(after.get(edge.job)!.includes(edge.after)).toBe(!dropped.includes(edge));
       for (const a of jobs) {
         for (const b of jobs) {
           const was = follows(before, a.name, b.name);
