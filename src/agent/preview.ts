@@ -43,7 +43,11 @@ export interface Preview extends Omit<Plan, 'jobs'>, Forecast {
 }
 
 /** Plans a batch exactly as the agent would, and queues nothing. */
-export async function previewBatch(connections: Connections, batch: ResolvedBatch): Promise<Preview> {
+export async function previewBatch(
+  connections: Connections,
+  batch: ResolvedBatch,
+  solve = planBatch,
+): Promise<Preview> {
   const { db, config } = connections;
   const view = new ClusterView(connections);
   await view.pool(view.queueOf(undefined, await view.site()));
@@ -64,7 +68,7 @@ export async function previewBatch(connections: Connections, batch: ResolvedBatc
       return [job.id, { ...job, run, after, inputBytes: sizes.get(job.id) }];
     }),
   );
-  const forecaster = new Forecaster(connections, view, planBatch);
+  const forecaster = new Forecaster(connections, view, solve);
   const forecasts = await forecaster.forecast({ pending: [...pending.values()], live: [], withListedOrder: true });
 
   const { plannedAt, placements, lowerBoundSeconds, containerSeconds } = forecasts;

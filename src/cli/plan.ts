@@ -6,8 +6,18 @@ import { batchArgument, batchFrom, type BatchOptions, withBatchOptions } from '.
 import { printResult } from './command.ts';
 import { openWorkspace } from './workspace.ts';
 
+interface Options extends BatchOptions {
+  suggest?: boolean;
+  apply?: string;
+}
+
 export function define(command: Command): void {
-  withBatchOptions(command.argument('<batch>', batchArgument)).action(async (name: string, options: BatchOptions) => {
+  command
+    .option('--suggest', 'list the after: edges that history shows no reason for')
+    .option('--apply <edges>', 'drop suggested edges from the file: their numbers, as in 1,3, or all');
+  withBatchOptions(command.argument('<batch>', batchArgument)).action(async (name: string, options: Options) => {
+    if (options.suggest || options.apply !== undefined)
+      return (await import('./plan-suggest.ts')).suggest(name, options);
     const preview = await previewOf(name, options);
     printResult(options, preview, () => formatPreview(preview));
   });

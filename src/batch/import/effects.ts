@@ -75,7 +75,7 @@ export function arithmeticEffects(text: string): Effects {
 function parameterEffects(name: string): Effects {
   if (/^([1-9]\d*|[@*#])$/.test(name)) return effects({ reads: ['@'] });
   // These differ from one process to the next, so all their users must share a step.
-  if (['$', 'SECONDS', 'BASHPID', 'PPID'].includes(name)) return effects({ reads: ['$'], writes: ['$'] });
+  if (['$', 'SECONDS', 'BASHPID', 'PPID'].includes(name)) return effects({ reads: ['$', name], writes: ['$'] });
   return effects({ reads: [name] });
 }
 

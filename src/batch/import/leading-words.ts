@@ -1,8 +1,9 @@
 import type { Command, Statement, SyntaxNode, Word } from 'unbash';
-import { changesShellState } from './builtin-effects.ts';
+import { changesShellState, declaringBuiltins } from './builtin-effects.ts';
 import { expandWords } from './expand.ts';
 import { visit } from './script.ts';
 import { attempt, checkpoint, rollBack, type Shell } from './shell.ts';
+import { runCommand } from './simple-command.ts';
 import { isJob } from './steps.ts';
 import { outline, valueOf, type Value } from './value.ts';
 
@@ -21,6 +22,9 @@ export function leadingWords(shell: Shell, statements: readonly Statement[]): Va
   const commands: Value[][] = [];
   const collect = (node: SyntaxNode): boolean => {
     if (node.type === 'Command' && node.name) commands.push(roughWords(shell, node));
+    if (node.type === 'Command' && (!node.name || declaringBuiltins.includes(node.name.text))) {
+      attempt(shell, () => runCommand(shell, node));
+    }
     return node.type !== 'Function';
   };
   for (const statement of statements) visit(statement, collect);

@@ -113,6 +113,7 @@ test('a 200-job script becomes 200 plain jobs once its logging is given up', () 
 test('and keeps one step for each job when its log is still written', () => {
   const { jobs, remarksOn } = imported(longScript);
   expect(jobs).toHaveLength(250);
+  expect(jobs.at(-4)?.name).toBe('clean-t50');
   expect(remarksOn(10)).toMatch(/share .*\$start/);
 });
 
