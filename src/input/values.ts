@@ -59,7 +59,7 @@ const secondsPerUnit: [RegExp, number][] = [
 /** Seconds, from `500ms`, `90s`, `1h30m` or `7 days`. A bare number is seconds. */
 export function parseDuration(text: string): number {
   const typed = text.trim().toLowerCase();
-  if (/^\d[\d.,]*$/.test(typed)) return parseNumber(typed);
+  if (/^\d[\d.,]*(e[-+]?\d+)?$/.test(typed)) return parseNumber(typed);
   const parts = [...typed.matchAll(/(\d[\d.,]*)\s*([a-z]+)\s*/gy)];
   const seconds = parts.reduce(
     (sum, [, amount = '', unit = '']) =>
@@ -72,6 +72,7 @@ export function parseDuration(text: string): number {
 
 /** Bytes. `GB` counts in thousands; `GiB`, and a bare `G` as Hadoop prints it, count in 1024s. */
 export function parseSize(text: string): number {
+  if (/^\d{1,3}((\s\d{3})+|(\.\d{3}){2,})$/.test(text.trim())) return Number(text.replace(/\D/g, ''));
   const [, amount, prefix, suffix] =
     /^(\d[\d.,]*(?:e\+?\d+)?)\s*(?:([kmgtp])(ib?|b)?|b|bytes?)?$/.exec(text.trim().toLowerCase()) ?? [];
   if (!amount) throw new InputError(`${quoted(text)} is not a size; write one such as 500MB, 10GB or 1.5TiB`);

@@ -1,5 +1,6 @@
 import { InputError, type Place } from '../errors.ts';
 import { limits } from '../limits.ts';
+import { sum } from '../planning/numbers.ts';
 import type { PlanJob } from '../planning/types.ts';
 import { didYouMean, quoted } from './suggest.ts';
 import { readTable } from './table.ts';
@@ -39,7 +40,7 @@ export async function readWorkload(file: string): Promise<PlanJob[]> {
     /\.(json|ya?ml)$/i.test(file) || (!/\.[ct]sv$/i.test(file) && /^\s*([[{]|-[- ]|jobs:)/m.test(readText(file)));
   const rows: WorkloadRow[] = isDocument
     ? (await import('./workload-document.ts')).readWorkloadDocument(file)
-    : readTable(file, columns);
+    : withoutTotal(readTable(file, columns));
   if (rows.length > limits.jobsPerBatch) {
     throw new InputError(`there are ${rows.length} jobs, and the most is ${limits.jobsPerBatch}; split the file`, {
       file,
@@ -51,6 +52,13 @@ export async function readWorkload(file: string): Promise<PlanJob[]> {
     names.add(name);
   }
   return rows.map((row) => atPlace({ file, line: row.line }, row.name, () => jobOf(row, names)));
+}
+
+/** A spreadsheet's closing row of sums is not a job. */
+function withoutTotal(rows: WorkloadRow[]): WorkloadRow[] {
+  const [jobs, last] = [rows.slice(0, -1), rows.at(-1)!];
+  const isTotal = /^(grand )?(totals?|sum):?$/i.test(last.name) && last.maps === sum(jobs.map(({ maps }) => maps));
+  return isTotal && jobs.length > 0 ? jobs : rows;
 }
 
 function atPlace(place: Place, name: string, read: () => PlanJob): PlanJob {

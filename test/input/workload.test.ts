@@ -50,3 +50,9 @@ test.each([
 ])('a mistake is named: %s %#', async (name, text, message) => {
   await expect(read(name, text)).rejects.toThrow(message);
 });
+
+test('a row of sums is left out, but a job that is only named like one stays', async () => {
+  const rows = `${header}\na,1,1,0,0\nb,2,1,0,0\n`;
+  expect(await read('w.csv', `${rows}Total,3,2,0,0\n`)).toHaveLength(2);
+  expect(await read('w.csv', `${rows}totals,1,9,0,0\n`)).toHaveLength(3);
+});
