@@ -4,7 +4,7 @@ import { parseChoice, parseInteger, parseNumber } from '../input/values.ts';
 import { readWorkload } from '../input/workload.ts';
 import { limits } from '../limits.ts';
 import { Graph } from '../planning/graph.ts';
-import { sum } from '../planning/numbers.ts';
+import { sum } from '../profiling/statistics.ts';
 import { simulateOnPool, simulateOnSlots, type Outcome, type Policy, type SharedPool } from '../planning/offline.ts';
 import { paperBounds } from '../planning/slots/bounds.ts';
 import type { Noise } from '../planning/slots/noise.ts';

@@ -1,6 +1,6 @@
 import { InputError, type Place } from '../errors.ts';
 import { limits } from '../limits.ts';
-import { sum } from '../planning/numbers.ts';
+import { sum } from '../profiling/statistics.ts';
 import type { PlanJob } from '../planning/types.ts';
 import { didYouMean, quoted } from './suggest.ts';
 import { readTable } from './table.ts';

@@ -1,5 +1,6 @@
 import type { Order } from './graph.ts';
-import { compareLoosely, sum } from './numbers.ts';
+import { sum } from '../profiling/statistics.ts';
+import { compareLoosely } from './numbers.ts';
 import type { JobShape, OrderName, Phase } from './types.ts';
 
 export interface SlotSplit {

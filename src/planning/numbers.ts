@@ -3,10 +3,6 @@ export function largest(values: number[]): number {
   return values.reduce((most, value) => Math.max(most, value), 0);
 }
 
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
 export function clamp(value: number, least: number, most: number): number {
   return Math.min(Math.max(value, least), most);
 }

@@ -50,7 +50,7 @@ export function anneal(problem: Problem, judge: Judge, start: Trial, effort: Eff
       const long = current.candidate.order.indexOf(longestFirst[logUniform(open, random) - 1]!);
       const at = long >= from && random() < 0.6 ? long : from + Math.floor(random() * tail);
       const trial = judge.try(neighbour(problem, current.candidate, from, at, random), head);
-      const temperature = (0.1 / open) * (1 - spent()) ** 2;
+      const temperature = (0.5 / open) * (1 - spent()) ** 4;
       if (trial.energy - current.energy <= -temperature * Math.log(1 - random())) current = trial;
     }
   }

@@ -8,9 +8,9 @@ import { startingOrders } from './starts.ts';
 
 const exhaustiveUpToJobs = 8;
 
-/** Set so that a hundred jobs take about a third of a second, and ten thousand about six. */
+/** Set so that a hundred jobs take about a third of a second, and ten thousand about five. */
 function effortFor(jobs: number): Effort {
-  return { steps: 1.7e7 * Math.max(jobs / 100, 1) ** 0.6, trials: 40 * jobs * jobs };
+  return { steps: 1.25e7 * Math.max(jobs / 100, 1) ** 0.58, trials: 40 * jobs * jobs };
 }
 
 /** Tries every valid order, sharing the simulation of each head among all its tails. */

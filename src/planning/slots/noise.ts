@@ -1,5 +1,5 @@
 import type { Order } from '../graph.ts';
-import { sum } from '../numbers.ts';
+import { sum } from '../../profiling/statistics.ts';
 import { seededRandom } from '../random.ts';
 import { totalsOnSlots } from './plan.ts';
 import type { SlotBatch } from './simulation.ts';

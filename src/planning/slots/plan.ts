@@ -1,6 +1,6 @@
 import type { Order } from '../graph.ts';
 import { stageTimes, workSeconds } from '../johnson.ts';
-import { sum } from '../numbers.ts';
+import { sum } from '../../profiling/statistics.ts';
 import { searchAuto } from '../search/auto.ts';
 import { byRule, type Problem } from '../search/problem.ts';
 import type { Timeline, Totals } from '../search/simulation.ts';

@@ -1,6 +1,7 @@
 import { Graph, type Order } from '../graph.ts';
 import { rules, stageTimes, workSeconds, type SlotSplit } from '../johnson.ts';
-import { clamp, compareLoosely, sum } from '../numbers.ts';
+import { sum } from '../../profiling/statistics.ts';
+import { clamp, compareLoosely } from '../numbers.ts';
 import type { Totals } from '../search/simulation.ts';
 import type { PlanJob } from '../types.ts';
 import { totalsOnSlots } from './plan.ts';

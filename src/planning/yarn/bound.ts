@@ -1,4 +1,5 @@
-import { largest, sum } from '../numbers.ts';
+import { sum } from '../../profiling/statistics.ts';
+import { largest } from '../numbers.ts';
 import type { PlanJob, Pool } from '../types.ts';
 import { Application } from './application.ts';
 import { copySeconds, isShellStep, leadSeconds, usableMb } from './pool.ts';
