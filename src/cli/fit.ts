@@ -9,8 +9,9 @@ import { curvesBySize, type SizedCurve } from '../tuning/signature.ts';
 import { defaultUnitSeconds } from '../tuning/trade-off.ts';
 import { type CommonOptions, printResult } from './command.ts';
 import { describeComparison, describeFit } from './fit-text.ts';
+import { htmlOption, type HtmlOptions, writeHtml } from './html-option.ts';
 
-interface Options extends CommonOptions {
+interface Options extends CommonOptions, HtmlOptions {
   rule: FitSettings['rule'];
   timeUnit: number;
   job?: string;
@@ -38,6 +39,7 @@ export function define(command: Command): void {
     .option('--time-unit <time>', 'the unit of time for the trade-off method', lengthOfTime, defaultUnitSeconds)
     .option('--job <batch/job>', 'the job to fit, in a file with several')
     .option('--input-size <size>', "the job's input, such as 100GB; picks the nearest size in the file", parseSize)
+    .addOption(htmlOption())
     .optionsGroup('The cluster, for rule B, energy and money:')
     .option('--nodes <count>', 'worker nodes', (text) => parseInteger(text, { min: 1 }))
     .option(
@@ -50,7 +52,7 @@ export function define(command: Command): void {
     .option('--idle-watts <watts>', "an idle node's power", amount, exampleSite.idleWatts)
     .option('--interval <time>', 'from one run of the job to the next', lengthOfTime, exampleSite.intervalSeconds)
     .option('--price <amount>', 'of one kWh, in any currency', amount, exampleSite.pricePerKwh)
-    .action((file: string, options: Options) => {
+    .action(async (file: string, options: Options) => {
       const { rule, nodes, containersPerNode, activeWatts, idleWatts } = options;
       const { curve, inputBytes } = chosenCurve(file, options);
       const report = fitReport(curve, {
@@ -66,6 +68,7 @@ export function define(command: Command): void {
         nodes,
         inputBytes: inputBytes ?? options.inputSize,
       });
+      await writeHtml(options, ({ fitDocument }) => fitDocument(file, report, describeFit(report)));
       printResult(options, report, () => `${describeFit(report)}\n\n${describeComparison(report)}`);
     });
 }

@@ -4,21 +4,24 @@ import { type Preview, previewBatch, type PreviewedJob } from '../agent/preview.
 import { formatDuration, formatTable, printable } from '../report/format.ts';
 import { batchArgument, batchFrom, type BatchOptions, withBatchOptions } from './batch-options.ts';
 import { printResult } from './command.ts';
+import { htmlOption, type HtmlOptions, writeHtml } from './html-option.ts';
 import { openWorkspace } from './workspace.ts';
 
-interface Options extends BatchOptions {
+interface Options extends BatchOptions, HtmlOptions {
   suggest?: boolean;
   apply?: string;
 }
 
 export function define(command: Command): void {
   command
+    .addOption(htmlOption().conflicts(['suggest', 'apply']))
     .option('--suggest', 'list the after: edges that history shows no reason for')
     .option('--apply <edges>', 'drop suggested edges from the file: their numbers, as in 1,3, or all');
   withBatchOptions(command.argument('<batch>', batchArgument)).action(async (name: string, options: Options) => {
     if (options.suggest || options.apply !== undefined)
       return (await import('./plan-suggest.ts')).suggest(name, options);
     const preview = await previewOf(name, options);
+    await writeHtml(options, ({ planDocument }) => planDocument(preview));
     printResult(options, preview, () => formatPreview(preview));
   });
 }

@@ -1,36 +1,40 @@
 import type { Command } from 'commander';
 import { parseDate } from '../batch/dates.ts';
-import { loadConfig } from '../config/load.ts';
 import { InputError } from '../errors.ts';
 import { didYouMean, quoted } from '../input/suggest.ts';
-import { formatMoment } from '../report/format-time.ts';
+import { obstacles } from '../report/activity.ts';
 import { nightAsText } from '../report/night-text.ts';
 import { readNight } from '../report/night.ts';
 import { knownBatches, recentDates, type RunFilter } from '../report/select-runs.ts';
 import { findingsOf, headline } from '../report/wording.ts';
-import { openStore, type Store } from '../store/database.ts';
+import { agentIsRunning } from '../store/agent-lock.ts';
+import type { Store } from '../store/database.ts';
 import { type CommonOptions, printResult } from './command.ts';
+import { htmlOption, type HtmlOptions, writeHtml } from './html-option.ts';
+import { openWorkspace } from './workspace.ts';
 
-interface Options extends CommonOptions {
+interface Options extends CommonOptions, HtmlOptions {
   date?: string;
-  html?: string;
 }
 
 export function define(command: Command): void {
   command
     .argument('[batch]', 'one batch; by default, all of the latest night')
     .option('--date <date>', 'the runs for this date', parseDate)
-    .option('--html <file>', 'also write it, with charts, to one self-contained file')
+    .addOption(htmlOption())
     .action(async (batch: string | undefined, options: Options) => {
-      const db = openStore(loadConfig(options.config).stateDir);
+      const { db, config } = openWorkspace(options);
       const filter = { batch, date: options.date };
       const night = readNight(db, filter);
-      if (night.runs.length === 0 && (batch ?? options.date)) refuseUnknown(db, filter);
-      if (options.html) {
-        const { writeHtmlFile } = await import('../report/html-file.tsx');
-        const title = `report of ${formatMoment(night.generatedAt, night.timezone).slice(0, -3)}`;
-        writeHtmlFile(options.html, { kind: 'report', title, night });
+      if (night.runs.length + night.warnings.length === 0 && (batch ?? options.date)) refuseUnknown(db, filter);
+      const agentRunning = agentIsRunning(config.stateDir);
+      night.warnings.unshift(...obstacles(db, agentRunning));
+      if (!agentRunning && night.runs.some((run) => !run.finishedAt)) {
+        night.warnings.unshift(
+          'No agent is running, so unfinished jobs are shown as last seen; start `warpbeam agent`.',
+        );
       }
+      await writeHtml(options, ({ reportDocument }) => reportDocument(night));
       printResult(options, { summary: headline(night), ...findingsOf(night), ...night }, () => nightAsText(night));
     });
 }

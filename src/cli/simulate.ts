@@ -12,9 +12,10 @@ import { objectives, type Objective, type OrderName, type PlanJob } from '../pla
 import { formatDuration, plural } from '../report/format.ts';
 import { formatOutcome, formatOutcomes } from '../report/outcome.ts';
 import { printResult, type CommonOptions } from './command.ts';
+import { htmlOption, type HtmlOptions, writeHtml } from './html-option.ts';
 import { optionValue } from './option-value.ts';
 
-interface Options extends CommonOptions, Omit<SharedPool, 'containers'> {
+interface Options extends CommonOptions, HtmlOptions, Omit<SharedPool, 'containers'> {
   order?: Policy;
   objective: Objective;
   containers?: number;
@@ -56,6 +57,7 @@ export function define(command: Command): void {
       optionValue((text) => parseChoice(text, objectives, 'objective')),
       'balanced',
     )
+    .addOption(htmlOption())
     .optionsGroup("The paper's slot model:")
     .option('--map-slots <count>', 'slots that run only maps', count(1))
     .option('--reduce-slots <count>', 'slots that run only reducers', count(1))
@@ -81,6 +83,7 @@ async function simulate(file: string, options: Options): Promise<void> {
   const { heading, setting, outcomes } = containers ? onPool(jobs, containers, options) : onSlots(jobs, options);
   const single = options.order && outcomes[0];
   const data = { ...setting, objective: options.objective, ...(single ?? { policies: outcomes }) };
+  await writeHtml(options, ({ simulationDocument }) => simulationDocument(file, heading, jobs, outcomes));
   printResult(options, data, () => `${heading}\n\n${single ? formatOutcome(single) : formatOutcomes(outcomes)}`);
 }
 

@@ -24,14 +24,14 @@ export function readJobDetail(db: Store, job: Job): JobDetail {
     command: maskStep(job.spec.step),
     after,
     reasons: { times: basis, place: placeReason, reducers: reducesReason },
-    nextCommands: nextCommands(job, run),
-    attempts: attemptRecords(db, job.id).map(describeAttempt),
+    nextCommands: nextCommands(db, job, run),
+    attempts: attemptRecords(db, job.id).map((attempt) => describeAttempt(attempt, job)),
     history: historyOf(db, job.key),
     curves: signatureCharts(db, job.key),
   };
 }
 
-function describeAttempt(attempt: AttemptRecord): AttemptDetail {
+function describeAttempt(attempt: AttemptRecord, { callerPid }: Job): AttemptDetail {
   const { number, host, state, createdAt, finishedAt, exitCode, reason, note } = attempt;
   return {
     number,
@@ -41,7 +41,7 @@ function describeAttempt(attempt: AttemptRecord): AttemptDetail {
     finishedAt,
     exitCode,
     remarks: [reason, note].filter((remark) => remark !== undefined),
-    hasLogs: !attempt.logsRemoved && state !== 'unstarted' && state !== 'launching',
+    hasLogs: !callerPid && !attempt.logsRemoved && state !== 'unstarted' && state !== 'launching',
     applications: attempt.applications.map(({ id, state, trackingUrl = '' }) => ({
       id,
       state,

@@ -2,10 +2,10 @@ import { median, secondsBetween } from '../profiling/statistics.ts';
 import { applicationsOf, attemptsOfJob, historyId } from '../store/attempts.ts';
 import { sql, type Store } from '../store/database.ts';
 import { pastRunsById } from '../store/history.ts';
-import type { AttemptProgress, Job, Run } from '../store/rows.ts';
+import type { Job, Run } from '../store/rows.ts';
 import { isUnfinished } from '../store/states.ts';
+import { describeProgress } from './activity.ts';
 import { deadlineOf } from './deadline.ts';
-import { formatDuration } from './format.ts';
 import { type AttemptRecord, attemptSpans, clipSpans, plannedSpans } from './spans.ts';
 import type { NightJob, Span } from './types.ts';
 
@@ -32,7 +32,7 @@ export function describeJob(db: Store, job: Job, run: Run, after: number[], now:
     date: run.date,
     name,
     state,
-    detail: detailOf(job, last, now),
+    detail: detailOf(job, last),
     after,
     attempts: attempts.length,
     startedAt: last?.createdAt,
@@ -66,18 +66,9 @@ function usualSeconds(db: Store, job: Job): number | undefined {
   return earlier.length >= usualRuns.least ? median(earlier.map((row) => row.seconds)) : undefined;
 }
 
-function detailOf(job: Job, attempt: AttemptRecord | undefined, now: number): string | undefined {
+function detailOf(job: Job, attempt: AttemptRecord | undefined): string | undefined {
   if (job.state === 'running') return attempt?.stopCause ? 'being stopped' : describeProgress(attempt?.progress);
   if (job.state !== 'waiting') return job.reason;
   if (job.held) return 'held';
-  if (job.reason && job.notBefore > now) return `in ${formatDuration((job.notBefore - now) / 1000)} it ${job.reason}`;
   return job.reason ?? (job.awaitsPaths ? 'waits for its input' : undefined);
-}
-
-function describeProgress(progress: AttemptProgress | undefined): string | undefined {
-  const { stage, maps, reduces } = progress ?? {};
-  if (stage === 'accepted') return 'waits for YARN to start it';
-  if (stage !== 'running' || !maps) return undefined;
-  const reducers = reduces?.total ? `, reducers ${reduces.completed}/${reduces.total}` : '';
-  return `maps ${maps.completed}/${maps.total}${reducers}`;
 }

@@ -23,7 +23,7 @@ export function nightAsText(night: Night): string {
   const findings = findingsOf(night);
   const paragraphs = [
     [[headline(night), describeDeadlinesMet(night)].filter(Boolean).join('; ') + `. Times are in ${night.timezone}.`],
-    [...(night.paused === undefined ? [] : [`Paused: ${night.paused}`]), ...night.warnings],
+    night.warnings,
     ...night.runs.map((run) => runLines(run, night.timezone)),
     titled('Failed', night.failures.flatMap(failureLines)),
     ...findingTitles.map(([kind, title]) => titled(title, findingLines(findings[kind]))),

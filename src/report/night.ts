@@ -5,7 +5,6 @@ import { selectRows, type Store } from '../store/database.ts';
 import { jobsOfRun } from '../store/jobs.ts';
 import type { Job, Run, UsageSample } from '../store/rows.ts';
 import { edgesOfRun, type StateCounts } from '../store/runs.ts';
-import { getSetting } from '../store/settings.ts';
 import { formatMoment } from './format-time.ts';
 import { nextCommands } from './next-commands.ts';
 import { describeJob } from './night-job.ts';
@@ -36,10 +35,11 @@ export function readNight(db: Store, filter: RunFilter, now = Date.now()): Night
     return {
       generatedAt: now,
       timezone,
-      paused: getSetting(db, 'paused'),
-      warnings: [...staleness, ...warningsOf(db, filter, now)],
+      warnings: [...staleness, ...notStarted(db, filter, now)],
       runs: summaries,
-      failures: entries.filter(({ job }) => job.state === 'failed' || job.state === 'lost').map(failureOf),
+      failures: entries
+        .filter(({ job }) => job.state === 'failed' || job.state === 'lost')
+        .map((entry) => failureOf(db, entry)),
       jobs: entries.sort(byStart).map((entry) => entry.shown),
       usage: from && to ? usageBetween(db, from, to) : [],
     };
@@ -84,18 +84,23 @@ function endOf(entries: Entry[]): number | undefined {
   return most(entries.map(({ shown }) => shown.finishedAt)) ?? most(entries.map(({ run }) => run.finishedAt));
 }
 
-function failureOf({ run, job }: Entry): Failure {
+function failureOf(db: Store, { run, job }: Entry): Failure {
   const cause = job.reason ?? 'no cause was recorded';
-  return { jobId: job.id, job: job.key, date: run.date, state: job.state, cause, nextCommands: nextCommands(job, run) };
+  return {
+    jobId: job.id,
+    job: job.key,
+    date: run.date,
+    state: job.state,
+    cause,
+    nextCommands: nextCommands(db, job, run),
+  };
 }
 
 /** A batch that never began has no run to show, and is the easiest trouble to overlook. */
-function warningsOf(db: Store, { batch, date }: RunFilter, now: number): string[] {
+function notStarted(db: Store, { batch, date }: RunFilter, now: number): string[] {
   const text = `SELECT message FROM events WHERE kind = 'not-started' AND batch = coalesce(?, batch)
     AND ${date ? 'date = ?' : 'createdAt > ?'} ORDER BY id DESC LIMIT 10`;
-  const notStarted = selectRows<{ message: string }>(db, text, [batch ?? null, date ?? now - nightMs]);
-  const problems = Object.entries(getSetting(db, 'problems') ?? {});
-  return [...problems.map(([source, message]) => `${source}: ${message}`), ...notStarted.map((row) => row.message)];
+  return selectRows<{ message: string }>(db, text, [batch ?? null, date ?? now - nightMs]).map((row) => row.message);
 }
 
 /** The last sample of each slice of the time, carried on to its end. */

@@ -68,9 +68,7 @@ export interface Failure {
 export interface Night {
   generatedAt: number;
   timezone: string;
-  /** Why nothing is being launched. */
-  paused?: string;
-  /** What the agent cannot reach or do, batches that did not start, and a night that is long past. */
+  /** What keeps work from moving, batches that did not start, and a night that is long past. */
   warnings: string[];
   runs: NightRun[];
   failures: Failure[];
@@ -82,7 +80,6 @@ export interface Night {
 export interface LiveNight extends Night {
   /** Dates that have runs, newest first. */
   dates: string[];
-  healthy: boolean;
 }
 
 export interface AttemptDetail {

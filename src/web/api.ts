@@ -1,4 +1,5 @@
 import { parseChoice, parseInteger } from '../input/values.ts';
+import { obstacles } from '../report/activity.ts';
 import { signatureCharts } from '../report/curves.ts';
 import { readJobDetail } from '../report/job-detail.ts';
 import { readNight } from '../report/night.ts';
@@ -21,7 +22,9 @@ export async function answerApi(sources: WebSources, path: string, query: URLSea
 }
 
 function liveNight({ db, isHealthy }: WebSources, date: string | undefined): LiveNight {
-  return { ...readNight(db, { date }), dates: recentDates(db), healthy: isHealthy() };
+  const night = readNight(db, { date });
+  const stalled = isHealthy() ? [] : ["The agent's loop has stalled; see its log."];
+  return { ...night, warnings: [...stalled, ...obstacles(db), ...night.warnings], dates: recentDates(db) };
 }
 
 async function logChunk({ db, readLog }: WebSources, job: Job, query: URLSearchParams): Promise<LogChunk | undefined> {

@@ -174,10 +174,24 @@ describe('a night under way', () => {
   });
 });
 
-it('quotes any name in a suggested command', () => {
-  const property = fc.property(fc.string({ minLength: 1 }), (name) => {
-    const [command] = nextCommands({ key: `b/${name}`, state: 'failed' }, { batch: 'b', date: '2025-03-14' });
-    expect(split(command).slice(0, 3)).toEqual(['warpbeam', 'logs', `b/${name}`]);
+describe('suggested commands', () => {
+  it('quote any name', () => {
+    const { db } = scratchStore();
+    const run = { id: 1, batch: 'b', date: '2025-03-14' };
+    const property = fc.property(fc.string({ minLength: 1 }), (name) => {
+      const [command] = nextCommands(db, { name, state: 'failed' }, run);
+      expect(split(command).slice(0, 3)).toEqual(['warpbeam', 'logs', `b/${name}`]);
+    });
+    fc.assert(property, { seed: 8 });
   });
-  fc.assert(property, { seed: 8 });
+
+  it('reach the failed run, and not a later one of the same date', async () => {
+    const { db, cli } = scratchStore();
+    runOne(db, { kind: 'scheduled' }, tonight, { state: 'lost' });
+    runOne(db, { kind: 'scheduled' }, tonight + hour);
+    const [, markSucceeded] = readNight(db, {}).failures[0].nextCommands;
+    expect(markSucceeded).toBe('warpbeam mark 1/slow succeeded');
+    expect((await cli(...split(markSucceeded).slice(1))).code).toBe(0);
+    expect(readNight(db, {}).failures).toEqual([]);
+  });
 });

@@ -1,14 +1,17 @@
 import type { VNode } from 'preact';
+import type { CostedCount } from '../../tuning/fit-report.ts';
 import type { CurveChart } from '../charts/types.ts';
-import { formatDuration } from '../format.ts';
 import type { Night } from '../types.ts';
-import { CurveView } from './curve.tsx';
+import { type Estimate, EstimateView } from './estimate.tsx';
+import { FitView } from './fit.tsx';
 import { NightView } from './night.tsx';
-import { Section } from './parts.tsx';
-import { figureColumn, Table } from './table.tsx';
 
 /** What one HTML file shows. */
-export type Document = { title: string } & ({ kind: 'report'; night: Night } | { kind: 'fit'; curves: CurveChart[] });
+export type Document = { title: string } & (
+  | { kind: 'report'; night: Night }
+  | { kind: 'estimate'; estimate: Estimate }
+  | { kind: 'fit'; curve: CurveChart; comparison: CostedCount[] }
+);
 
 export function DocumentView({ document }: { document: Document }): VNode {
   return (
@@ -18,25 +21,9 @@ export function DocumentView({ document }: { document: Document }): VNode {
       </header>
       <main>
         {document.kind === 'report' && <NightView night={document.night} />}
-        {document.kind === 'fit' && document.curves.map((curve) => <FitView curve={curve} />)}
+        {document.kind === 'estimate' && <EstimateView estimate={document.estimate} />}
+        {document.kind === 'fit' && <FitView curve={document.curve} comparison={document.comparison} />}
       </main>
-    </>
-  );
-}
-
-function FitView({ curve }: { curve: CurveChart }): VNode {
-  const columns = [
-    figureColumn<[number, number]>(`Number of ${curve.unit}`, ([tasks]) => tasks),
-    figureColumn<[number, number]>('Runtime', ([, seconds]) => seconds, formatDuration),
-  ];
-  return (
-    <>
-      <CurveView curve={curve} />
-      <Section title="Samples">
-        <div class="narrow">
-          <Table rows={curve.samples} columns={columns} />
-        </div>
-      </Section>
     </>
   );
 }

@@ -21,7 +21,6 @@ export function NightView({ night }: { night: Night }): VNode {
   const [matches, setMatches] = useState<(label: string) => boolean>(() => () => true);
   const jobs = night.jobs.filter((job) => matches(keyOf(job)));
   const [runs, moreRuns] = useFirst(night.runs, 6);
-  const warnings = [...(night.paused === undefined ? [] : [`Paused: ${night.paused}`]), ...night.warnings];
   return (
     <>
       <div class="heading">
@@ -33,7 +32,7 @@ export function NightView({ night }: { night: Night }): VNode {
         </div>
         {interactive && night.jobs.length > 1 && <Filter onChange={(test) => setMatches(() => test)} />}
       </div>
-      {warnings.map((warning) => (
+      {night.warnings.map((warning) => (
         <p class="warning">{warning}</p>
       ))}
       <div class="cards">

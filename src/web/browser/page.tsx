@@ -8,6 +8,8 @@ import { JobView } from './job.tsx';
 import { keepToken, usePolled } from './polling.ts';
 import { SignaturesView } from './signatures.tsx';
 
+const signaturePollMs = 30_000;
+
 export const jobAddress = (id: number): string => `#/jobs/${id}`;
 
 function currentRoute(): string {
@@ -65,7 +67,6 @@ function Frame({ tab, problem, tools, children }: FrameProps): VNode {
 
 function NightPage({ date }: { date: string }): VNode {
   const { answer: night, problem } = usePolled<LiveNight>(date ? `night?date=${date}` : 'night');
-  const stalled = night?.healthy === false ? "The agent's loop has stalled; see its log." : undefined;
   const tools = night && (
     <>
       <span class="muted">as of {formatClock(night.generatedAt, night.timezone)}</span>
@@ -84,7 +85,7 @@ function NightPage({ date }: { date: string }): VNode {
     </>
   );
   return (
-    <Frame tab="night" problem={problem ?? stalled} tools={tools}>
+    <Frame tab="night" problem={problem} tools={tools}>
       {night && <NightView night={night} />}
     </Frame>
   );
@@ -96,7 +97,7 @@ function JobPage({ id }: { id: string }): VNode {
 }
 
 function SignaturesPage(): VNode {
-  const { answer, problem } = usePolled<CurveChart[]>('signatures');
+  const { answer, problem } = usePolled<CurveChart[]>('signatures', signaturePollMs);
   return (
     <Frame tab="signatures" problem={problem}>
       {answer && <SignaturesView curves={answer} />}

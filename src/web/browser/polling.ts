@@ -2,7 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../errors.ts';
 
 const tokenKey = 'warpbeam-token';
-const pollMs = 2000;
+const usualPollMs = 2000;
 const patienceMs = 30_000;
 
 /** Moves the token out of the address, so that a copied link or a shared screen does not give it away. */
@@ -23,7 +23,11 @@ export async function ask<Answer>(path: string): Promise<Answer> {
 }
 
 /** Repeats `step` while the page is in view, afresh whenever `subject` changes. Gives its last complaint. */
-export function useRepeated(subject: string, step: (isCurrent: () => boolean) => Promise<void>): string | undefined {
+export function useRepeated(
+  subject: string,
+  step: (isCurrent: () => boolean) => Promise<void>,
+  pollMs = usualPollMs,
+): string | undefined {
   const [problem, setProblem] = useState<string | undefined>(undefined);
   useEffect(() => {
     let current = true;
@@ -40,11 +44,15 @@ export function useRepeated(subject: string, step: (isCurrent: () => boolean) =>
 }
 
 /** The last good answer stays while there is a problem. */
-export function usePolled<Answer>(path: string): { answer?: Answer; problem?: string } {
+export function usePolled<Answer>(path: string, pollMs?: number): { answer?: Answer; problem?: string } {
   const [answer, setAnswer] = useState<Answer | undefined>(undefined);
-  const problem = useRepeated(path, async (isCurrent) => {
-    const fresh = await ask<Answer>(path);
-    if (isCurrent()) setAnswer((last) => (JSON.stringify(last) === JSON.stringify(fresh) ? last : fresh));
-  });
+  const problem = useRepeated(
+    path,
+    async (isCurrent) => {
+      const fresh = await ask<Answer>(path);
+      if (isCurrent()) setAnswer((last) => (JSON.stringify(last) === JSON.stringify(fresh) ? last : fresh));
+    },
+    pollMs,
+  );
   return { answer, problem };
 }
