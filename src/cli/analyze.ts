@@ -2,25 +2,17 @@ import type { Command } from 'commander';
 import { analyzeHistory } from '../analysis/gather.ts';
 import { analysisText } from '../analysis/text.ts';
 import { loadConfig } from '../config/load.ts';
-import { InputError, messageOf } from '../errors.ts';
 import { connectCluster } from '../hadoop/cluster.ts';
 import { parseDuration, parseInteger } from '../input/values.ts';
 import { plural, printable } from '../report/format.ts';
 import { openStore } from '../store/database.ts';
 import { type CommonOptions, printResult } from './command.ts';
+import { optionValue } from './option-value.ts';
 
 interface Options extends CommonOptions {
-  nights: string;
-  gap: string;
+  nights: number;
+  gap?: number;
   ignoreClock?: boolean;
-}
-
-function option<T>(name: string, parse: () => T): T {
-  try {
-    return parse();
-  } catch (error) {
-    throw new InputError(`${name}: ${messageOf(error)}`);
-  }
 }
 
 function showProgress(line: string): void {
@@ -29,17 +21,20 @@ function showProgress(line: string): void {
 
 export function define(command: Command): void {
   command
-    .option('--nights <count>', 'how many of the latest nights to look at', '7')
-    .option('--gap <duration>', 'the idle time that ends a night', '3h')
+    .option(
+      '--nights <count>',
+      'how many of the latest nights to look at',
+      optionValue((text) => parseInteger(text, { min: 1, max: 400 })),
+      7,
+    )
+    .option('--gap <duration>', 'the idle time that ends a night (default: 3h)', optionValue(parseDuration))
     .option('--ignore-clock', 'let the plan start jobs before their usual time of day')
     .action(async (options: Options) => {
-      const nights = option('--nights', () => parseInteger(options.nights, { min: 1, max: 400 }));
-      const gapSeconds = option('--gap', () => parseDuration(options.gap));
       const config = loadConfig(options.config);
       const cluster = connectCluster(config.hadoop, config.stateDir);
       const analysis = await analyzeHistory(openStore(config.stateDir), cluster, config, {
-        nights,
-        gapSeconds,
+        nights: options.nights,
+        gapSeconds: options.gap ?? 3 * 3600,
         ignoreClock: options.ignoreClock ?? false,
         onProgress: (jobs) => showProgress(`read ${plural(jobs, 'job')} from JobHistory`),
       }).finally(() => showProgress(''));

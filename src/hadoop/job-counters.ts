@@ -24,10 +24,13 @@ function factsOf(groups: z.infer<typeof group>[]): CounterFacts {
   };
   // Hive's input formats leave BYTES_READ at 0. FILE_ counts spills and not input.
   const readByMaps = countersOf('FileSystemCounter').filter((row) => /^(?!FILE_).+_BYTES_READ$/.test(row.name));
+  // The maps also read their own split descriptions.
+  const otherBytes =
+    sum(readByMaps.map((row) => row.mapCounterValue ?? 0)) - (total('TaskCounter', 'SPLIT_RAW_BYTES') ?? 0);
   const inputBytes = total('lib.input.FileInputFormatCounter', 'BYTES_READ');
   return {
     sizes: {
-      inputBytes: inputBytes || sum(readByMaps.map((row) => row.mapCounterValue ?? 0)) || undefined,
+      inputBytes: inputBytes || Math.max(0, otherBytes) || undefined,
       shuffleBytes:
         total('TaskCounter', 'REDUCE_SHUFFLE_BYTES') ?? total('TaskCounter', 'MAP_OUTPUT_MATERIALIZED_BYTES'),
       reduceInputGroups: total('TaskCounter', 'REDUCE_INPUT_GROUPS'),

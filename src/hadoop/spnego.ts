@@ -55,8 +55,9 @@ async function renewTicket(keytab: string, config: HadoopConfig, directory: stri
 export function createNegotiator(config: HadoopConfig, ticketCacheDir: string): Negotiate {
   const keytab = config.kerberos?.keytab;
   let renewal: Promise<void> | undefined;
+  let loading: Promise<Gssapi> | undefined;
   return async (host) => {
-    const gssapi = await loadGssapi();
+    const gssapi = await (loading ??= loadGssapi());
     if (keytab) await (renewal ??= renewTicket(keytab, config, ticketCacheDir).finally(() => (renewal = undefined)));
     try {
       const client = await gssapi.initializeClient(`HTTP@${host}`, { mechOID: gssapi.GSS_MECH_OID_SPNEGO });

@@ -12,6 +12,16 @@ export function wordsOf(step: Step): string[] {
   return step.kind === 'command' ? step.words : step.script.split(/[\s'"`;|&<>()\\]+/).filter(Boolean);
 }
 
+/** The step itself, or each Hadoop job that its script launches, without its redirections. */
+export function jobCommandsOf(step: Step): Step[] {
+  if (step.kind === 'command') return [step];
+  return step.script
+    .replace(/\\\n|\d?[<>]+&? ?\S+/g, ' ')
+    .split(/[\n;|&]/)
+    .map((script): Step => ({ kind: 'command', words: wordsOf({ kind: 'shell', script }) }))
+    .filter((command) => wordsOf(command).some((word) => word === 'jar' || word === 'streaming'));
+}
+
 const toolingLabel = /^(jar|-libjars|-files?|-archives|-conf|-fs|-jt|-mapper|-reducer|-combiner|-cmdenv|--config)$/;
 
 /** The arguments that may name data: not the program, its jars or its scripts. */

@@ -2,7 +2,15 @@ import { createHash } from 'node:crypto';
 import { commandLabel } from '../batch/hadoop-words.ts';
 import type { Step } from '../batch/types.ts';
 import { maskSecrets, maskStep } from '../batch/secrets.ts';
-import { type Argument, dataArguments, isMarkedOutput, isPath, programOf, wordsOf } from './arguments.ts';
+import {
+  type Argument,
+  dataArguments,
+  isMarkedOutput,
+  isPath,
+  jobCommandsOf,
+  programOf,
+  wordsOf,
+} from './arguments.ts';
 import type { PastRun } from './past-run.ts';
 import { fromHome, isWithin, normalisePath, withoutDates } from './paths.ts';
 
@@ -76,11 +84,17 @@ function hasWord(text: string, word: string): boolean {
   return spaced(text).includes(spaced(word));
 }
 
-/** Whether a job that warpbeam did not launch came from this command, on some night. */
-export function isRunOf(step: Step, run: PastRun): boolean {
+function cameFrom(step: Step, run: PastRun): boolean {
   const program = programOf(step);
   const args = dataArguments(step)
     .filter(({ value }) => value !== program)
     .map((arg) => ({ ...arg, value: pathKey(maskSecrets(arg.value)) }));
   return hasPathsOf(args, run) || hasClassOf(args, program, run);
+}
+
+/** Whether a job that warpbeam did not launch came from this step, on some night. */
+export function isRunOf(step: Step, run: PastRun): boolean {
+  // One run would pass for the whole of a script that launches several.
+  const [command, second] = jobCommandsOf(step);
+  return command !== undefined && second === undefined && cameFrom(command, run);
 }

@@ -34,9 +34,11 @@ function workSeconds(spans: Span[], notBefore = 0): number[] {
   );
 }
 
+/** The slowest stays as it is, since a phase describes that one apart. */
 function withoutStragglers(seconds: number[]): number[] {
   const cap = seconds.length >= manyMaps ? quantile(seconds, stragglerQuantile) : undefined;
-  return seconds.map((value) => Math.min(value, cap ?? Infinity));
+  const slowest = seconds.indexOf(most(seconds) ?? 0);
+  return seconds.map((value, index) => (index === slowest ? value : Math.min(value, cap ?? Infinity)));
 }
 
 function phaseOf(tasks: number, seconds: number[]): Phase {
