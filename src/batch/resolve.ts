@@ -57,7 +57,6 @@ export function commandBatch(words: string[], { name, ...settings }: JobSettings
     outputs: [],
     waitFor: [],
     verbatim: true,
-    unnamed: name === undefined,
   };
   return { name: commandBatchName, file: '', timezone: machineTimezone(), jobs: [job] };
 }

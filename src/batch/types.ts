@@ -48,8 +48,6 @@ export interface JobSpec extends JobSettings {
   waitFor: string[];
   /** Given on the command line: nothing in it is a `{date}` placeholder. */
   verbatim?: boolean;
-  /** `name` is only a label, so the job is recognised by its command. */
-  unnamed?: boolean;
 }
 
 export interface Schedule {

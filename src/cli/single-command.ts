@@ -3,7 +3,6 @@ import { delimiter, join } from 'node:path';
 import { commandBatch, resolveBatch } from '../batch/resolve.ts';
 import { parseReduces } from '../batch/settings.ts';
 import type { Config } from '../config/types.ts';
-import { commandKey } from '../profiling/identity.ts';
 import { jobsOfRun } from '../store/jobs.ts';
 import type { Job, Run } from '../store/rows.ts';
 import { enqueueRun } from '../store/runs.ts';
@@ -39,12 +38,7 @@ export function enqueueCommand(
     env: inherits ? Object.fromEntries(ownVariables) : undefined,
   });
   const batch = resolveBatch(spec, config.policies, { startAt: Date.now() });
-  const jobs = batch.jobs.map((job) => (job.unnamed ? { ...job, name: commandKey(job.step) } : job));
-  const { run } = enqueueRun(
-    db,
-    { ...batch, jobs },
-    { kind: 'command', callerPid: attached ? process.pid : undefined },
-  );
+  const { run } = enqueueRun(db, batch, { kind: 'command', callerPid: attached ? process.pid : undefined });
   return { run, job: jobsOfRun(db, run.id)[0]! };
 }
 

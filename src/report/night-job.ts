@@ -59,7 +59,6 @@ export function reducersUsed({ applications, progress, requestedReduces }: Attem
 
 /** Commands with no name may share a key and be quite different jobs, so nothing is usual for them. */
 function usualSeconds(db: Store, job: Job): number | undefined {
-  if (job.spec.unnamed) return undefined;
   const text = `SELECT (attempts.finishedAt - createdAt) / 1000.0 AS seconds FROM jobs CROSS JOIN attempts ON jobId = id
     WHERE key = ? AND id < ? AND attempts.state = 'succeeded' ORDER BY id DESC LIMIT ${usualRuns.most}`;
   const earlier = sql<{ seconds: number }>(db, text).all(job.key, job.id);
