@@ -1,5 +1,5 @@
 import { injectProperties } from '../batch/hadoop-command.ts';
-import { reducesKey } from '../batch/hadoop-words.ts';
+import { mapsKey, reducesKey } from '../batch/hadoop-words.ts';
 import type { ResolvedJob } from '../batch/types.ts';
 import type { LaunchRequest } from '../launch/types.ts';
 import type { JobPlan, Run } from '../store/rows.ts';
@@ -20,6 +20,7 @@ export function propertiesFor({ spec, plan, slots, configuredQueue, tags }: Prop
   const properties = {
     'mapreduce.job.tags': tags.join(','),
     [queueKey]: spec.queue ?? configuredQueue,
+    [mapsKey]: spec.maps,
     [reducesKey]: plan?.reduces,
     [slowStartKey]: spec.slowStart ?? plan?.slowStart,
     'mapreduce.job.running.map.limit': slots?.map,

@@ -1,4 +1,11 @@
-import { currentName, type HadoopWords, readHadoopWords, reducesKey, type TypedProperty } from './hadoop-words.ts';
+import {
+  currentName,
+  type HadoopWords,
+  mapsKey,
+  readHadoopWords,
+  reducesKey,
+  type TypedProperty,
+} from './hadoop-words.ts';
 import type { Injection, Step } from './types.ts';
 
 export interface Injected {
@@ -25,7 +32,7 @@ export function typedProperties(step: Step): Record<string, string> {
   return Object.fromEntries(hadoopWordsOf(step)?.properties.map(({ key, value }) => [key, value]) ?? []);
 }
 
-/** Delivers our properties without undoing what the user typed: only their tags and reducer count are edited. */
+/** Delivers our properties without undoing what the user typed: only their tags and task counts are edited. */
 export function injectProperties(
   step: Step,
   properties: Record<string, string>,
@@ -61,6 +68,7 @@ export function injectProperties(
 function edits(typed: TypedProperty[], ours: string): (TypedProperty & { replacement: string })[] {
   const last = typed.at(-1);
   if (last?.key === tagsKey) return [{ ...last, replacement: mergeTags(last.value, ours) }];
+  if (last?.key === mapsKey) return [{ ...last, replacement: ours }];
   // Going to or from no reducers changes what the job computes.
   if (last?.key !== reducesKey || Number(ours) === 0 || typed.some(({ value }) => Number(value) === 0)) return [];
   return typed.map((property) => ({ ...property, replacement: ours }));

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { printable } from '../report/format.ts';
 
 export const reducesKey = 'mapreduce.job.reduces';
+export const mapsKey = 'mapreduce.job.maps';
 
 /** A property that the user set on the command line. Its value is the end of `words[index]`. */
 export interface TypedProperty {
@@ -21,7 +22,7 @@ export interface HadoopWords {
 
 const currentNames = new Map([
   ['mapred.reduce.tasks', reducesKey],
-  ['mapred.map.tasks', 'mapreduce.job.maps'],
+  ['mapred.map.tasks', mapsKey],
   ['mapred.job.name', 'mapreduce.job.name'],
   ['mapred.job.queue.name', 'mapreduce.job.queuename'],
   ['mapred.job.priority', 'mapreduce.job.priority'],

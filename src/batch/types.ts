@@ -69,6 +69,8 @@ export interface BatchSpec extends BatchSettings {
 /** A job as one run will execute it: policies applied and dates filled. */
 export interface ResolvedJob extends Omit<JobSpec, 'deadline'> {
   deadlineAt?: number;
+  /** The map count of a calibration trial. */
+  maps?: number;
 }
 
 export interface ResolvedBatch extends BatchSettings {

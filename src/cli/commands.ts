@@ -40,6 +40,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<Comm
   slots: ['find the best split of map and reduce slots for a workload file', () => import('./slots.ts')],
 
   // Reducer tuning
+  calibrate: ['run a job at several task counts, to scratch output', () => import('./calibrate.ts')],
   fit: ['fit a runtime curve and recommend a task count', () => import('./fit.ts')],
   signatures: ['list, show, import, export or forget runtime curves', () => import('./signatures.ts')],
 };

@@ -19,6 +19,13 @@ export function describeFit(report: FittedCurve): string {
   ].join('\n');
 }
 
+export function curveTable({ curve }: FittedCurve): string {
+  return formatTable(
+    ['TASKS', 'RUNTIME'],
+    curve.map((point) => [point.tasks, formatDuration(point.seconds)]),
+  );
+}
+
 function cautions({ curve, quality, fast }: FittedCurve): string[] {
   return [
     curve.length < 3 && 'With under three counts the fit cannot be checked; measure more.',

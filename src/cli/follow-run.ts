@@ -6,17 +6,29 @@ import { ProgressDisplay } from './progress.ts';
 import { formatRun, summariseRun } from './run-summary.ts';
 import type { Workspace } from './workspace.ts';
 
+export interface Following {
+  /** Further lines of progress. */
+  remarks?: () => string[];
+  /** Asked once the run has finished. A process can stand in for the agent only once, so later work is awaited here too. */
+  isWindingUp?: () => boolean;
+}
+
 /** Shows a run's progress until it ends, doing the agent's work if there is none. Ctrl-C leaves it running. */
-export async function awaitRun({ db, config }: Workspace, runId: number): Promise<'finished' | 'interrupted'> {
-  const display = new ProgressDisplay(db, runId);
+export async function awaitRun(
+  { db, config }: Workspace,
+  runId: number,
+  { remarks, isWindingUp }: Following = {},
+): Promise<'finished' | 'interrupted'> {
+  const display = new ProgressDisplay(db, runId, remarks);
+  const isOver = (): boolean => getRun(db, runId).finishedAt !== undefined && !isWindingUp?.();
   let interrupted = false;
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => (interrupted = true));
   await seeThrough(db, config, 'dispatch', () => {
     display.update();
-    return interrupted || getRun(db, runId).finishedAt !== undefined;
+    return interrupted || isOver();
   });
   display.finish();
-  return getRun(db, runId).finishedAt === undefined ? 'interrupted' : 'finished';
+  return isOver() ? 'finished' : 'interrupted';
 }
 
 /** `awaitRun`, then the summary and the exit status. */

@@ -10,13 +10,15 @@ const redrawEveryMs = 500;
 /** Shows a run's progress on standard error: a line for each change, and on a terminal a live table below them. */
 export class ProgressDisplay {
   private readonly states = new Map<number, string>();
-  private shownObstacles: string[] = [];
+  private shownRemarks: string[] = [];
   private liveLines = 0;
   private drawnAt = -Infinity;
 
   constructor(
     private readonly db: Store,
     private readonly runId: number,
+    /** Further lines, each shown when it first appears. */
+    private readonly remarks: () => string[] = () => [],
   ) {}
 
   update(): void {
@@ -43,10 +45,10 @@ export class ProgressDisplay {
     const changes = inReleaseOrder(changed.map(({ id }) => getJob(db, id)))
       .filter(({ state }) => state !== 'running' || !process.stderr.isTTY)
       .map(({ name, state, reason }) => `${name} ${state}${reason ? `: ${reason}` : ''}`);
-    const before = this.shownObstacles;
-    this.shownObstacles = obstacles(db);
+    const before = this.shownRemarks;
+    this.shownRemarks = [...obstacles(db), ...this.remarks()];
     const clock = new Date().toTimeString().slice(0, 8);
-    return [...this.shownObstacles.filter((line) => !before.includes(line)), ...changes].map(
+    return [...this.shownRemarks.filter((line) => !before.includes(line)), ...changes].map(
       (line) => `${clock} ${printable(line)}`,
     );
   }

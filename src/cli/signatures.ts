@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
 import { checkJobName } from '../batch/names.ts';
 import { groupBy } from '../collections.ts';
-import { loadConfig } from '../config/load.ts';
 import { InputError } from '../errors.ts';
 import { formatSamples, readSamples } from '../input/samples.ts';
 import { didYouMean, quoted } from '../input/suggest.ts';
 import { parseSize } from '../input/values.ts';
-import { formatBytes, formatDuration, formatTable, plural, printable } from '../report/format.ts';
-import { inTransaction, openStore, type Store } from '../store/database.ts';
+import { formatBytes, formatTable, plural, printable } from '../report/format.ts';
+import { inTransaction, type Store } from '../store/database.ts';
 import { getSetting } from '../store/settings.ts';
 import { forgetSignature, jobsWithSignatures, latestRunsOf, saveSamples, signatureOf } from '../store/signatures.ts';
 import { summarise, type Summary } from '../tuning/summary.ts';
 import type { SignatureSample } from '../tuning/types.ts';
 import { type CommonOptions, printResult } from './command.ts';
-import { describeFit } from './fit-text.ts';
+import { curveTable, describeFit } from './fit-text.ts';
+import { openWorkspace } from './workspace.ts';
 
 interface ImportOptions extends CommonOptions {
   job?: string;
@@ -38,7 +38,7 @@ export function define(command: Command): void {
   command.command('forget').description('remove signatures').argument('<batch/job...>').action(forget);
 }
 
-const storeOf = (options: CommonOptions): Store => openStore(loadConfig(options.config).stateDir);
+const storeOf = (options: CommonOptions): Store => openWorkspace(options).db;
 
 function knownSignature(db: Store, job: string): SignatureSample[] {
   const samples = signatureOf(db, job);
@@ -84,10 +84,7 @@ function show(job: string, options: CommonOptions): void {
   const describe = (summary: Summary): string =>
     [
       `${printable(job)}: ${summary.tuned}, input ${sizeOf(summary)}, ${stateOf(summary)}`,
-      formatTable(
-        ['TASKS', 'RUNTIME'],
-        summary.curve.map((point) => [point.tasks, formatDuration(point.seconds)]),
-      ),
+      curveTable(summary),
       describeFit(summary),
     ].join('\n');
   printResult(options, { signatures }, () => signatures.map(describe).join('\n\n'));

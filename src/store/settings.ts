@@ -15,6 +15,8 @@ export interface Settings {
   runDir: string;
   /** The cluster's memory as last seen. */
   clusterMb: number;
+  /** For each job being calibrated, the run of its trials. */
+  calibrations: Record<string, number>;
   /** The latest finish time that JobHistory has listed, by its own clock. */
   historyListedUntil: number;
   /** For each scheduled batch, the time up to which its slots have been dealt with. */

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # A quick stand-in for `hadoop`, for the stand-in YARN in fake-yarn.ts. Its file system is the local one.
-#   hadoop jar JAR NAME [seconds=S] [fail] [fail-if=PATH] [exit=N] [untagged] [output=DIR] [cat] [say=TEXT]
+#   hadoop jar JAR NAME [seconds=S] [fail] [fail-if=PATH] [exit=N] [untagged] [output=DIR] [--out=DIR] [cat] [say=TEXT]
 
 if [[ $1 == fs ]]; then
   verb=$2 status=0
   shift 2
   while [[ $1 == -* ]]; do shift; done
   [[ $verb == -mv ]] && exec mv "$@"
+  [[ $verb == -rm ]] && exec rm -rf "$@"
   for path; do
     if [[ -e $path ]]; then echo "0  0  $path"; else echo "${verb#-}: \`$path': No such file or directory" >&2 && status=1; fi
   done
@@ -24,6 +25,7 @@ for word in "${@:4}"; do
     exit=*) status=${word#*=} ;;
     untagged) tag= ;;
     output=*) mkdir "${word#*=}" || exit 1 ;;
+    --out=*) mkdir -p "${word#*=}" ;;
     cat) cat ;;
     say=*) echo "${word#*=}" >&2 ;;
   esac
