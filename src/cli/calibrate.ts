@@ -21,6 +21,7 @@ import { batchFrom, type BatchOptions } from './batch-options.ts';
 import { describeIntent, describeOutcome, describeTrial, outcomeOf } from './calibrate-text.ts';
 import { printResult } from './command.ts';
 import { awaitRun } from './follow-run.ts';
+import { optionValue } from './option-value.ts';
 import { openWorkspace } from './workspace.ts';
 
 interface Options extends BatchOptions, Wishes {
@@ -30,8 +31,17 @@ interface Options extends BatchOptions, Wishes {
 export function define(command: Command): void {
   command
     .argument('<batch/job>', 'a job of a configured batch, or of a file as in night.yaml/sort')
-    .option('--counts <list>', 'such as 2,8,32; by default six, up to the containers of the queue', parseCounts)
-    .option('--repeats <count>', 'runs of each count', (text) => parseInteger(text, { min: 1, max: 10 }), 1)
+    .option(
+      '--counts <list>',
+      'such as 2,8,32; by default six, up to the containers of the queue',
+      optionValue(parseCounts),
+    )
+    .option(
+      '--repeats <count>',
+      'runs of each count',
+      optionValue((text) => parseInteger(text, { min: 1, max: 10 })),
+      1,
+    )
     .option('--tune <kind>', 'reduces, or maps for a generator', (text) =>
       parseChoice(text, ['reduces', 'maps'], 'kind of task'),
     )
@@ -48,8 +58,7 @@ function parseCounts(text: string): number[] {
       .split(/[\s,;]+/)
       .map((count) => parseInteger(count, { min: 1, max: limits.tasksPerJob })),
   );
-  if (counts.size < 2 || counts.size > 100)
-    throw new InputError('--counts takes 2 to 100 different counts, as in 2,8,32');
+  if (counts.size < 2 || counts.size > 100) throw new InputError('give 2 to 100 different counts, as in 2,8,32');
   return [...counts];
 }
 

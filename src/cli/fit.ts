@@ -10,6 +10,7 @@ import { defaultUnitSeconds } from '../tuning/trade-off.ts';
 import { type CommonOptions, printResult } from './command.ts';
 import { describeComparison, describeFit } from './fit-text.ts';
 import { htmlOption, type HtmlOptions, writeHtml } from './html-option.ts';
+import { optionValue } from './option-value.ts';
 
 interface Options extends CommonOptions, HtmlOptions {
   rule: FitSettings['rule'];
@@ -24,13 +25,13 @@ interface Options extends CommonOptions, HtmlOptions {
   price: number;
 }
 
-const amount = (text: string): number => parseNumber(text, { min: 0 });
+const amount = optionValue((text) => parseNumber(text, { min: 0 }));
 
-function lengthOfTime(text: string): number {
+const lengthOfTime = optionValue((text) => {
   const seconds = parseDuration(text);
   if (seconds <= 0) throw new InputError(`"${text}" is no time at all; give a length such as 10s`);
   return seconds;
-}
+});
 
 export function define(command: Command): void {
   command
@@ -38,14 +39,22 @@ export function define(command: Command): void {
     .option('--rule <rule>', 'efficient or fast', (text) => parseChoice(text, fitRules, 'rule'), 'efficient')
     .option('--time-unit <time>', 'the unit of time for the trade-off method', lengthOfTime, defaultUnitSeconds)
     .option('--job <batch/job>', 'the job to fit, in a file with several')
-    .option('--input-size <size>', "the job's input, such as 100GB; picks the nearest size in the file", parseSize)
+    .option(
+      '--input-size <size>',
+      "the job's input, such as 100GB; picks the nearest size in the file",
+      optionValue(parseSize),
+    )
     .addOption(htmlOption())
     .optionsGroup('The cluster, for rule B, energy and money:')
-    .option('--nodes <count>', 'worker nodes', (text) => parseInteger(text, { min: 1 }))
+    .option(
+      '--nodes <count>',
+      'worker nodes',
+      optionValue((text) => parseInteger(text, { min: 1 })),
+    )
     .option(
       '--containers-per-node <count>',
       'tasks that a node runs at once',
-      (text) => parseNumber(text, { min: 1 }),
+      optionValue((text) => parseNumber(text, { min: 1 })),
       exampleSite.containersPerNode,
     )
     .option('--active-watts <watts>', "a busy node's power", amount, exampleSite.activeWatts)

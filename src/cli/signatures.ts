@@ -13,6 +13,7 @@ import { summarise, type Summary } from '../tuning/summary.ts';
 import type { SignatureSample } from '../tuning/types.ts';
 import { type CommonOptions, printResult } from './command.ts';
 import { curveTable, describeFit } from './fit-text.ts';
+import { optionValue } from './option-value.ts';
 import { openWorkspace } from './workspace.ts';
 
 interface ImportOptions extends CommonOptions {
@@ -28,7 +29,7 @@ export function define(command: Command): void {
     .description('take samples from a file, in place of those for the same job and input size')
     .argument('<samples.csv>', 'with the columns tasks,seconds, and optionally job and input_size')
     .option('--job <batch/job>', 'the job, for rows that name none; rows of other jobs are skipped')
-    .option('--input-size <size>', 'the input size, for rows that give none', parseSize)
+    .option('--input-size <size>', 'the input size, for rows that give none', optionValue(parseSize))
     .action(importFile);
   command
     .command('export')

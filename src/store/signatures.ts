@@ -19,8 +19,9 @@ export function jobsWithSignatures(db: Store): string[] {
 export function saveSamples(db: Store, samples: SignatureSample[]): void {
   inTransaction(db, () => {
     for (const [job, added] of groupBy(samples, (sample) => sample.job)) {
+      const kinds = [...new Map(added.map((sample) => [`${sample.tuned} ${sample.inputBytes}`, sample])).values()];
       const replaces = (old: SignatureSample): boolean =>
-        added.some((sample) => sample.tuned === old.tuned && isSameSize(sample.inputBytes, old.inputBytes));
+        kinds.some((sample) => sample.tuned === old.tuned && isSameSize(sample.inputBytes, old.inputBytes));
       const kept = signatureOf(db, job).filter((old) => !replaces(old));
       forgetSignature(db, job);
       for (const sample of [...kept, ...added]) insertRow(db, 'signature_samples', sample);
