@@ -49,7 +49,7 @@ const page = await browser.newPage();
 const loadMs = await medianMs(async () => {
   await page.goto('about:blank');
   await page.goto(`${server.url}#token=${token}`);
-  await page.waitForFunction('document.querySelector("canvas")');
+  await page.locator('canvas').first().waitFor();
 });
 console.log(`1,000 jobs: the agent answers in ${answerMs} ms; the page is drawn in ${loadMs} ms (medians of 5)`);
 await Promise.all([browser.close(), server.close()]);

@@ -6,7 +6,7 @@ import type { Job } from '../store/rows.ts';
 import { getRun } from '../store/runs.ts';
 import { signatureCharts } from './curves.ts';
 import { nextCommands } from './next-commands.ts';
-import { attemptRecords, describeJob, reducersUsed } from './night-job.ts';
+import { attemptRecords, describeJob, predictionOf, reducersUsed } from './night-job.ts';
 import type { AttemptRecord } from './spans.ts';
 import type { AttemptDetail, JobDetail, PastNight } from './types.ts';
 
@@ -55,11 +55,12 @@ function historyOf(db: Store, key: string): PastNight[] {
   const clause = `WHERE key = ? AND startedAt IS NOT NULL AND finishedAt IS NOT NULL ORDER BY id DESC LIMIT ${historyLength}`;
   return selectJobs(db, clause, key)
     .reverse()
-    .flatMap(({ id, runId, state, firstPlan }) => {
+    .flatMap((job) => {
+      const { id, runId, state } = job;
       const last = attemptRecords(db, id).at(-1);
       const seconds = secondsBetween(last?.createdAt, last?.finishedAt);
       if (!last || seconds === undefined) return [];
-      const predictedSeconds = secondsBetween(firstPlan?.releaseAt, firstPlan?.finishAt);
+      const predictedSeconds = secondsBetween(predictionOf(job)?.from, predictionOf(job)?.to);
       return { jobId: id, date: getRun(db, runId).date, state, seconds, predictedSeconds, reduces: reducersUsed(last) };
     });
 }

@@ -22,7 +22,7 @@ export function attemptRecords(db: Store, jobId: number): AttemptRecord[] {
 }
 
 export function describeJob(db: Store, job: Job, run: Run, after: number[], now: number): NightJob {
-  const { id, name, state, plan, firstPlan } = job;
+  const { id, name, state, plan } = job;
   const attempts = attemptRecords(db, id).filter((attempt) => attempt.state !== 'unstarted');
   const last = state === 'waiting' ? undefined : attempts.at(-1);
   const expected = isUnfinished(state) && !job.held ? plan : undefined;
@@ -40,13 +40,18 @@ export function describeJob(db: Store, job: Job, run: Run, after: number[], now:
     seconds: secondsBetween(last?.createdAt, last?.finishedAt ?? now),
     usualSeconds: usualSeconds(db, job),
     reduces: last ? reducersUsed(last) : plan?.reduces,
-    predicted: firstPlan && { from: firstPlan.releaseAt, to: firstPlan.finishAt },
+    predicted: predictionOf(job),
     expectedFinishAt: expected && Math.max(expected.finishAt, now),
     deadline: deadlineOf(job, now),
     spans: attempts.flatMap((attempt) => attemptSpans(attempt, now)),
     expectedSpans: expected ? expectedSpans(expected, now) : [],
     note: last?.note,
   };
+}
+
+/** The times of a job never seen before are a stand-in, and not worth comparing with. */
+export function predictionOf({ firstPlan }: Job): NightJob['predicted'] {
+  return firstPlan && !firstPlan.guessed ? { from: firstPlan.releaseAt, to: firstPlan.finishAt } : undefined;
 }
 
 function expectedSpans(plan: NonNullable<Job['plan']>, now: number): Span[] {

@@ -67,6 +67,7 @@ function summarise(entries: Entry[]): NightRun {
   const { batch, date, kind, forecast } = runs[0]!;
   const counts: StateCounts = {};
   for (const { job } of entries) counts[job.state] = (counts[job.state] ?? 0) + 1;
+  const unseenJobs = entries.filter(({ job }) => job.firstPlan?.guessed).length;
   const firstLaunch = least(entries.map(({ shown }) => shown.spans[0]?.from));
   return {
     batch,
@@ -76,7 +77,8 @@ function summarise(entries: Entry[]): NightRun {
     startedAt: firstLaunch ?? runs[0]!.createdAt,
     finishedAt: runs.every((run) => run.finishedAt) ? endOf(entries) : undefined,
     expectedFinishAt: most(entries.map(({ shown }) => shown.expectedFinishAt)),
-    forecast: runs.length === 1 ? forecast : undefined,
+    unseenJobs,
+    forecast: runs.length === 1 && unseenJobs < entries.length ? forecast : undefined,
   };
 }
 

@@ -52,6 +52,8 @@ export interface NightRun {
   startedAt: number;
   finishedAt?: number;
   expectedFinishAt?: number;
+  /** Jobs that had no history to be planned from. */
+  unseenJobs: number;
   /** Estimates, never measurements. */
   forecast?: Forecast;
 }

@@ -1,3 +1,4 @@
+import type { Forecast } from '../store/rows.ts';
 import type { StateCounts } from '../store/runs.ts';
 import { jobStates } from '../store/states.ts';
 import { formatClock } from './format-time.ts';
@@ -61,8 +62,12 @@ export function describeTimes(run: NightRun, timezone: string): string {
 }
 
 /** Both sides come from the planner's model, so this is never worded as a measurement. */
-export function describeSaving({ forecast }: NightRun): string | undefined {
-  if (!forecast) return undefined;
+export function describeSaving({ forecast, unseenJobs }: NightRun): string | undefined {
+  const unseen = unseenJobs > 0 ? `${plural(unseenJobs, 'job')} had no history to predict from.` : undefined;
+  return [forecast && compareWithListed(forecast), unseen].filter(Boolean).join(' ') || undefined;
+}
+
+function compareWithListed(forecast: Forecast): string {
   const change = (ours: number, listed: number): string => {
     const percent = Math.round((100 * Math.abs(listed - ours)) / listed);
     if (!percent) return 'at the same time';

@@ -149,6 +149,17 @@ describe('which runs make a night', () => {
   });
 });
 
+it('claims no prediction and no saving for jobs never seen', () => {
+  const { db } = scratchStore();
+  const { runId, ids } = queueRun(db, { fresh: {} });
+  planJob(db, ids.fresh, tonight, 60, { guessed: true });
+  updateRun(db, runId, { forecast: { makespanSeconds: 60, listedMakespanSeconds: 90 } });
+  recordAttempt(db, ids.fresh, { startedAt: tonight, seconds: 5 });
+  const text = nightAsText(readNight(db, {}));
+  expect(text).toContain('took 5s\n  1 job had no history to predict from.');
+  expect(text).not.toMatch(/Estimate|1m 00s/);
+});
+
 describe('a night under way', () => {
   it('draws phases from JobHistory, from live progress, and from the plan', () => {
     const { db } = scratchStore();

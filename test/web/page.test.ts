@@ -63,7 +63,7 @@ it('follows a batch under the agent, and shows names and logs as text', async ()
   expect(await stranger.getByRole('alert').textContent()).toContain('warpbeam ui');
 
   agent.child.kill('SIGTERM');
-  await jobPage.getByRole('alert').filter({ hasText: 'does not answer' }).waitFor();
+  await jobPage.getByRole('alert').filter({ hasText: 'does not answer' }).first().waitFor();
 });
 
 it('writes files that draw their charts offline, and read without scripts', async () => {

@@ -1,5 +1,12 @@
-import type { CustomSeriesRenderItem, CustomSeriesRenderItemReturn, EChartsOption } from 'echarts';
+import type {
+  CustomSeriesOption,
+  CustomSeriesRenderItem,
+  CustomSeriesRenderItemReturn,
+  EChartsOption,
+  MarkLineComponentOption,
+} from 'echarts';
 import type { Span } from '../types.ts';
+import { renderNames } from './gantt-names.ts';
 import { type Palette, timeAxis, timeGrid, tooltip } from './parts.ts';
 import { ganttFullRows } from './sizes.ts';
 import type { ChartSpec, GanttRow } from './types.ts';
@@ -20,8 +27,32 @@ const roomyRowPixels = 9;
 export function ganttOption(spec: Gantt, palette: Palette, width: number): EChartsOption {
   const { axis, rows, now } = spec;
   const grid = timeGrid(width);
+  const data = rows.map((row, index) => ({ id: String(row.id), value: [axis.from, index] }));
+  const eachRow: CustomSeriesOption = { type: 'custom', progressive: 0, encode: { x: 0, y: 1 }, data };
+  const nowLine: MarkLineComponentOption = {
+    silent: true,
+    symbol: 'none',
+    label: { show: false },
+    lineStyle: { color: palette.accent, type: 'solid' },
+    data: now ? [{ xAxis: now }] : [],
+  };
+  return {
+    grid,
+    tooltip: tooltip(palette, 'item', (index) => [rows[index]?.label ?? '', ...(rows[index]?.details() ?? [])]),
+    xAxis: timeAxis(axis, palette),
+    yAxis: { type: 'category', show: false, inverse: true, data: rows.map((row) => String(row.id)) },
+    dataZoom: rows.length > ganttFullRows ? [rowSlider(palette)] : [],
+    series: [
+      { ...eachRow, id: 'jobs', renderItem: renderBars(spec, palette), clip: true, markLine: nowLine },
+      { ...eachRow, id: 'names', renderItem: renderNames(rows, grid.left, palette) },
+    ],
+  };
+}
+
+function renderBars(spec: Gantt, palette: Palette): CustomSeriesRenderItem {
+  const { axis, rows } = spec;
   const rowOfId = new Map(rows.map((row, index) => [row.id, index]));
-  const renderItem: CustomSeriesRenderItem = ({ dataIndex }, api) => {
+  return ({ dataIndex }, api) => {
     const scale: Scale = {
       x: (at) => api.coord([at, dataIndex])[0] ?? 0,
       y: (row) => api.coord([axis.from, row])[1] ?? 0,
@@ -32,43 +63,6 @@ export function ganttOption(spec: Gantt, palette: Palette, width: number): EChar
     if (scale.rowHeight >= roomyRowPixels)
       children.push(...earlier.map((row) => arrow(rows, row, dataIndex, scale, palette)));
     return { type: 'group', children, emphasisDisabled: true };
-  };
-  return {
-    grid,
-    tooltip: tooltip(palette, 'item', (index) => [rows[index]?.label ?? '', ...(rows[index]?.details() ?? [])]),
-    xAxis: timeAxis(axis, palette),
-    yAxis: {
-      type: 'category',
-      inverse: true,
-      data: rows.map((row) => String(row.id)),
-      axisLine: { show: false },
-      axisTick: { show: false },
-      axisLabel: {
-        color: palette.text,
-        width: grid.left - 16,
-        overflow: 'truncate',
-        hideOverlap: true,
-        minMargin: 6,
-        formatter: (id) => rows[rowOfId.get(Number(id)) ?? -1]?.label ?? '',
-      },
-    },
-    dataZoom: rows.length > ganttFullRows ? [rowSlider(palette)] : [],
-    series: {
-      id: 'jobs',
-      type: 'custom',
-      renderItem,
-      clip: true,
-      progressive: 0,
-      encode: { x: 0, y: 1 },
-      data: rows.map((row, index) => ({ id: String(row.id), value: [axis.from, index] })),
-      markLine: {
-        silent: true,
-        symbol: 'none',
-        label: { show: false },
-        lineStyle: { color: palette.accent, type: 'solid' },
-        data: now ? [{ xAxis: now }] : [],
-      },
-    },
   };
 }
 

@@ -1,5 +1,5 @@
 import type { EChartsOption, XAXisComponentOption, YAXisComponentOption } from 'echarts';
-import { formatClock } from '../format-time.ts';
+import { formatClock, formatMoment } from '../format-time.ts';
 import { formatDuration } from '../format.ts';
 import type { TimeAxis } from './types.ts';
 
@@ -52,8 +52,14 @@ export function formatOnAxis(at: number, { timezone }: TimeAxis): string {
   return timezone ? formatClock(at, timezone) : tickDuration(at / 1000);
 }
 
+/** As fine as the length of the axis calls for. */
+function tickLabel(at: number, axis: TimeAxis): string {
+  const minutes = (axis.to - axis.from) / 60_000;
+  if (!axis.timezone || minutes < 20) return formatOnAxis(at, axis);
+  return formatMoment(at, axis.timezone).slice(minutes > 24 * 60 ? 5 : 11, -3);
+}
+
 export function timeAxis(axis: TimeAxis, palette: Palette): XAXisComponentOption {
-  const withoutSeconds = axis.timezone !== undefined && axis.to - axis.from > 20 * 60_000;
   return {
     type: 'time',
     min: axis.from,
@@ -66,7 +72,7 @@ export function timeAxis(axis: TimeAxis, palette: Palette): XAXisComponentOption
     axisLabel: {
       color: palette.muted,
       hideOverlap: true,
-      formatter: (at: number) => formatOnAxis(at, axis).slice(0, withoutSeconds ? 5 : undefined),
+      formatter: (at: number) => tickLabel(at, axis),
     },
   };
 }

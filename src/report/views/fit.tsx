@@ -15,9 +15,9 @@ const methodColumns: Column<CostedCount>[] = [
   { title: 'Method', cell: (count) => count.method },
   figureColumn('Tasks', (count) => count.tasks),
   figureColumn('Runtime', (count) => count.seconds, formatDuration),
-  { title: 'Which is', cell: ({ runtime }) => (runtime === 'measured' ? runtime : `estimated ${runtime} the samples`) },
+  { title: 'From', cell: ({ runtime }) => ({ measured: 'a sample', between: 'the fit', beyond: 'a guess' })[runtime] },
   figureColumn(
-    'Estimated kWh',
+    'Est. kWh',
     (count) => count.kwh,
     (kwh) => kwh.toFixed(3),
   ),

@@ -3,7 +3,7 @@ import { isUnfinished } from '../../store/states.ts';
 import { formatClock } from '../format-time.ts';
 import { formatDuration } from '../format.ts';
 import type { Night, NightJob } from '../types.ts';
-import { describeDeadline, jobLabeller, predictedSeconds } from '../wording.ts';
+import { jobLabeller, predictedSeconds } from '../wording.ts';
 import { JobLink, Section, State } from './parts.tsx';
 import { type Column, figureColumn, Table } from './table.tsx';
 
@@ -25,7 +25,15 @@ export function NightTables({ night, jobs }: { night: Night; jobs: NightJob[] })
     figureColumn('Usual', (job) => job.usualSeconds, formatDuration),
     figureColumn('Reducers', (job) => job.reduces),
     figureColumn('Attempts', (job) => (job.attempts > 1 ? job.attempts : undefined)),
-    { title: 'Deadline', cell: (job) => describeDeadline(job, night.timezone) },
+    {
+      title: 'Deadline',
+      cell: ({ deadline }) =>
+        deadline && (
+          <span class="unbroken">
+            {clock(deadline.at)} {deadline.outlook}
+          </span>
+        ),
+    },
   ];
   const queueColumns: Column<NightJob>[] = [
     ...first,

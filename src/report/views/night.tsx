@@ -13,7 +13,7 @@ import {
 import { NightCharts } from './night-charts.tsx';
 import { NightFindings } from './night-findings.tsx';
 import { NightTables } from './night-tables.tsx';
-import { Filter, State, useFirst } from './parts.tsx';
+import { Filter, State, useFirst, Warning } from './parts.tsx';
 import { SurroundingsContext } from './surroundings.ts';
 
 export function NightView({ night }: { night: Night }): VNode {
@@ -33,7 +33,7 @@ export function NightView({ night }: { night: Night }): VNode {
         {interactive && night.jobs.length > 1 && <Filter onChange={(test) => setMatches(() => test)} />}
       </div>
       {night.warnings.map((warning) => (
-        <p class="warning">{warning}</p>
+        <Warning text={warning} />
       ))}
       <div class="cards">
         {runs.map((run) => (
@@ -66,8 +66,8 @@ function RunCard({ run, timezone }: { run: NightRun; timezone: string }): VNode 
           </>
         ))}
       </h2>
-      <p>{describeTimes(run, timezone)}</p>
-      {run.forecast && <p class="muted">{describeSaving(run)}</p>}
+      <p class="sentence">{describeTimes(run, timezone)}</p>
+      <p class="muted">{describeSaving(run)}</p>
     </section>
   );
 }

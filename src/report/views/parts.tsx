@@ -20,6 +20,15 @@ export function JobLink({ id, label }: { id: number; label: string }): VNode {
   return jobAddress ? <a href={jobAddress(id)}>{label}</a> : <span>{label}</span>;
 }
 
+/** Messages are worded for a terminal, with commands in backquotes. */
+export function Warning({ text }: { text: string }): VNode {
+  return (
+    <p class="warning" role="alert">
+      {text.split('`').map((part, index) => (index % 2 ? <code>{part}</code> : part))}
+    </p>
+  );
+}
+
 export function Commands({ commands }: { commands: string[] }): VNode {
   return (
     <div class="commands">

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { LogStream } from '../../launch/types.ts';
 import type { AttemptDetail, LogChunk } from '../../report/types.ts';
+import { Warning } from '../../report/views/parts.tsx';
 import { ask, useRepeated } from './polling.ts';
 
 const tailBytes = 256 * 1024;
@@ -60,7 +61,7 @@ function LogText({ path, ended }: { path: string; ended: boolean }): VNode {
   };
   return (
     <>
-      {problem && <p class="warning">{problem}</p>}
+      {problem && <Warning text={problem} />}
       <pre ref={box} role="log" tabIndex={0} onScroll={(event) => noteScroll(event.currentTarget)}>
         {text || <span class="muted">{text === undefined ? 'Reading…' : 'Nothing has been written here.'}</span>}
       </pre>

@@ -4,6 +4,7 @@ import type { CurveChart } from '../../report/charts/types.ts';
 import { formatClock } from '../../report/format-time.ts';
 import type { JobDetail, LiveNight } from '../../report/types.ts';
 import { NightView } from '../../report/views/night.tsx';
+import { Warning } from '../../report/views/parts.tsx';
 import { JobView } from './job.tsx';
 import { keepToken, usePolled } from './polling.ts';
 import { SignaturesView } from './signatures.tsx';
@@ -54,11 +55,7 @@ function Frame({ tab, problem, tools, children }: FrameProps): VNode {
         {tools}
       </header>
       <main>
-        {problem && (
-          <p class="warning" role="alert">
-            {problem}
-          </p>
-        )}
+        {problem && <Warning text={problem} />}
         {children}
       </main>
     </>

@@ -33,8 +33,11 @@ export function useRepeated(
     let current = true;
     const repeat = async (): Promise<void> => {
       for (let first = true; current; first = false) {
+        const started = performance.now();
         if (first || !document.hidden) setProblem(await step(() => current).then(() => undefined, messageOf));
-        await new Promise((resolve) => setTimeout(resolve, pollMs));
+        // The agent has jobs to launch, so an answer that was slow to make is asked for less often.
+        const restMs = Math.min(Math.max(pollMs, 10 * (performance.now() - started)), patienceMs);
+        await new Promise((resolve) => setTimeout(resolve, restMs));
       }
     };
     void repeat();
