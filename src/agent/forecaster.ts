@@ -243,6 +243,7 @@ function placementsOf(
       mapsStartAt: timeAt(now, planned.mapsStartSeconds),
       mapsEndAt: timeAt(now, planned.mapsEndSeconds),
       finishAt: timeAt(now, planned.finishSeconds),
+      inputBytes: model.job.inputBytes,
       basis,
       placeReason: reasonFor(planned.name),
       reducesReason: raised

@@ -1,8 +1,8 @@
 import { pathEdges } from '../batch/path-order.ts';
 import type { ResolvedJob } from '../batch/types.ts';
-import { applicationsOf, historyId, selectAttempts } from '../store/attempts.ts';
+import { applicationsOf, selectAttempts } from '../store/attempts.ts';
 import { sql, type Store } from '../store/database.ts';
-import { pastRunsById, pastRunsOfCommand } from '../store/history.ts';
+import { pastRunsOfAttempt, pastRunsOfCommand } from '../store/history.ts';
 import type { ObservedRun } from '../tuning/types.ts';
 
 /** A job, whether or not it has been queued. */
@@ -29,7 +29,7 @@ export function pastOf(db: Store, { key, spec }: KnownJob, nights = 20): JobPast
   const past: JobPast = { launches: [], offClusterSeconds: [], failedCounts: [], overridesCount: false };
   const clause = `JOIN jobs ON jobs.id = jobId WHERE key = ? AND attempts.state IN ('succeeded', 'failed')
     ORDER BY jobs.id DESC, number DESC LIMIT ?`;
-  for (const { tag, state, requestedReduces, createdAt, finishedAt, stopCause } of selectAttempts(
+  for (const { tag, jobId, state, requestedReduces, createdAt, finishedAt, stopCause } of selectAttempts(
     db,
     clause,
     key,
@@ -42,10 +42,7 @@ export function pastOf(db: Store, { key, spec }: KnownJob, nights = 20): JobPast
     } else if (applications.length === 0) {
       past.offClusterSeconds.push((finishedAt! - createdAt) / 1000);
     } else {
-      const runs = pastRunsById(
-        db,
-        applications.map(({ id }) => historyId(id)),
-      );
+      const runs = pastRunsOfAttempt(db, { tag, jobId });
       if (runs.length < applications.length) continue;
       past.launches.push(runs);
       if (requestedReduces === undefined) past.ownCount ??= runs[0]?.reduces.tasks;

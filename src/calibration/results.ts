@@ -3,7 +3,7 @@ import { sum } from '../profiling/statistics.ts';
 import { plural } from '../report/format.ts';
 import { applicationsOf, attemptsOfJob, historyId } from '../store/attempts.ts';
 import { sql, type Store } from '../store/database.ts';
-import { pastRunsById } from '../store/history.ts';
+import { pastRunsOfAttempt } from '../store/history.ts';
 import { jobsOfRun } from '../store/jobs.ts';
 import type { Job } from '../store/rows.ts';
 import type { SignatureSample } from '../tuning/types.ts';
@@ -45,7 +45,7 @@ function measured(db: Store, trial: Trial): Trial {
   }
   const [from, to] = [only.launchedAt ?? only.startedAt, only.finishedAt];
   if (only.state !== 'succeeded' || !from || !to) return trial;
-  const [record] = pastRunsById(db, [historyId(only.id)]);
+  const [record] = attempt ? pastRunsOfAttempt(db, attempt) : [];
   const used = record?.[trial.tuned].tasks ?? trial.tasks;
   const hint = used === 0 ? '; for a generator, use --tune maps' : '';
   return {

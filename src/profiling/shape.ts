@@ -1,5 +1,5 @@
 import type { JobShape, Phase } from '../planning/types.ts';
-import { sizeRatio } from '../tuning/evidence.ts';
+import { secondsWithMoreData, sizeRatio } from '../tuning/evidence.ts';
 import { startUpSeconds } from '../tuning/task-model.ts';
 import type { PastRun } from './past-run.ts';
 import { median, most, secondsBetween, sum } from './statistics.ts';
@@ -13,9 +13,9 @@ const statedShape: JobShape = { maps: { tasks: 10, meanSeconds: 30 }, reduces: {
 
 const longestOf = (phase: Phase): number => phase.longestSeconds ?? phase.meanSeconds;
 
-/** The same tasks with `ratio` times the data each. Starting a JVM takes as long as before. */
+/** The same tasks with `ratio` times the data each. */
 function withMoreData(phase: Phase, ratio: number): Phase {
-  const scaled = (seconds: number): number => seconds + Math.max(0, seconds - startUpSeconds) * (ratio - 1);
+  const scaled = (seconds: number): number => secondsWithMoreData(seconds, ratio);
   return { ...phase, meanSeconds: scaled(phase.meanSeconds), longestSeconds: scaled(longestOf(phase)) };
 }
 

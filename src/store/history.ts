@@ -3,7 +3,9 @@ import { programOf } from '../profiling/arguments.ts';
 import { isRunOf, lookupKey, lookupKeys } from '../profiling/identity.ts';
 import type { PastRun } from '../profiling/past-run.ts';
 import type { ObservedRun } from '../tuning/types.ts';
+import { applicationsOf, historyId } from './attempts.ts';
 import { insertRow, sql, type Store } from './database.ts';
+import type { Attempt } from './rows.ts';
 
 interface Row {
   run: string;
@@ -33,6 +35,16 @@ export function savePastRun(db: Store, run: PastRun, clusterMb: number | undefin
 /** In the order of `jobIds`, without those that are not stored. */
 export function pastRunsById(db: Store, jobIds: string[]): ObservedRun[] {
   return jobIds.flatMap((jobId) => select(db, 'WHERE jobId = ?', jobId));
+}
+
+/**
+ * What an attempt ran. Its input has the size measured beforehand, where there is one: that is what tonight's is
+ * compared with, and Hadoop's counter is far smaller for a job that reads only some columns or files.
+ */
+export function pastRunsOfAttempt(db: Store, { tag, jobId }: Pick<Attempt, 'tag' | 'jobId'>): ObservedRun[] {
+  const measured = sql<number | null>(db, "SELECT plan ->> 'inputBytes' FROM jobs WHERE id = ?").pluck().get(jobId);
+  const jobIds = applicationsOf(db, tag).map(({ id }) => historyId(id));
+  return pastRunsById(db, jobIds).map((run) => ({ ...run, inputBytes: measured || run.inputBytes }));
 }
 
 /** Newest first, whoever launched them. */

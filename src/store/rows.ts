@@ -39,6 +39,8 @@ export interface Run {
 export interface JobPlan extends Pick<PlanJob, 'guessed' | 'pace'> {
   /** With the reduce phase that was chosen. */
   shape: JobShape;
+  /** As the file system gave it. */
+  inputBytes?: number;
   /** Set only where warpbeam is to set it. */
   reduces?: number;
   slowStart?: number;

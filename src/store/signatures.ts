@@ -1,9 +1,9 @@
 import { groupBy } from '../collections.ts';
 import { isSameSize } from '../tuning/signature.ts';
 import type { ObservedRun, SignatureSample } from '../tuning/types.ts';
-import { historyId } from './attempts.ts';
+import { selectAttempts } from './attempts.ts';
 import { insertRow, inTransaction, selectRows, sql, type Store } from './database.ts';
-import { pastRunsById } from './history.ts';
+import { pastRunsOfAttempt } from './history.ts';
 import { requestPlan } from './settings.ts';
 
 export function signatureOf(db: Store, job: string): SignatureSample[] {
@@ -36,10 +36,6 @@ export function forgetSignature(db: Store, job: string): void {
 
 /** The runs of a job that a signature is checked against, newest first. */
 export function latestRunsOf(db: Store, job: string): ObservedRun[] {
-  const text = `SELECT applications.id FROM jobs JOIN attempts ON jobId = jobs.id JOIN applications USING (tag)
-    WHERE key = ? ORDER BY attempts.createdAt DESC LIMIT 20`;
-  return pastRunsById(
-    db,
-    selectRows<{ id: string }>(db, text, [job]).map(({ id }) => historyId(id)),
-  );
+  const clause = 'JOIN jobs ON jobs.id = jobId WHERE key = ? ORDER BY createdAt DESC LIMIT 20';
+  return selectAttempts(db, clause, job).flatMap((attempt) => pastRunsOfAttempt(db, attempt));
 }

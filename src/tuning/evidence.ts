@@ -10,6 +10,11 @@ export function sizeRatio(to: number | undefined, from: number | undefined): num
   return to && from ? to / from : 1;
 }
 
+/** A task's time with `ratio` times the data. Starting a JVM takes as long as before. */
+export function secondsWithMoreData(seconds: number, ratio: number): number {
+  return seconds + Math.max(0, seconds - startUpSeconds) * (ratio - 1);
+}
+
 /** Whether a run's task times say anything about reducers in containers. */
 export function isTimed(run: ObservedRun): boolean {
   return run.succeeded && !run.uberized && run.reduces.tasks > 0 && run.reduces.meanSeconds > 0;
@@ -18,7 +23,7 @@ export function isTimed(run: ObservedRun): boolean {
 /** Task times only: an ordinary run's wall time mostly shows what else was on the cluster. */
 export function observe(run: ObservedRun, inputBytes?: number): Observation {
   const ratio = sizeRatio(inputBytes, run.inputBytes);
-  const scaled = (seconds: number): number => seconds + Math.max(0, seconds - startUpSeconds) * (ratio - 1);
+  const scaled = (seconds: number): number => secondsWithMoreData(seconds, ratio);
   const { tasks, meanSeconds, longestSeconds = meanSeconds } = run.reduces;
   return {
     tasks,

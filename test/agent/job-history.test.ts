@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { pastOf } from '../../src/agent/job-history.ts';
+import { commandBatch, resolveBatch } from '../../src/batch/resolve.ts';
+import { beginAttempt, saveApplication, updateAttempt } from '../../src/store/attempts.ts';
+import { openStore } from '../../src/store/database.ts';
+import { savePastRun } from '../../src/store/history.ts';
+import { jobsOfRun, updateJob } from '../../src/store/jobs.ts';
+import { enqueueRun } from '../../src/store/runs.ts';
+import { scratchDirectory } from '../support/cli.ts';
+
+test("a past run has the input size that was measured for it, and otherwise Hadoop's count of bytes read", () => {
+  const db = openStore(scratchDirectory());
+  const batch = resolveBatch(commandBatch(['hadoop', 'jar', 'a.jar'], { name: 'scan' }), [], { startAt: 0 });
+  const [job] = jobsOfRun(db, enqueueRun(db, batch, { kind: 'command' }).run.id);
+  const { tag } = beginAttempt(db, job, { host: 'local', properties: {} });
+  saveApplication(db, tag, { id: 'application_1_1', state: 'succeeded', diagnostics: '' });
+  updateAttempt(db, tag, { state: 'succeeded', finishedAt: 1 });
+  const paths = { inputPaths: [], outputPaths: [] };
+  savePastRun(db, { jobId: 'job_1_1', finishedAt: 1, reduces: { tasks: 1 }, inputBytes: 5e6, ...paths });
+
+  expect(pastOf(db, job).launches[0][0].inputBytes).toBe(5e6);
+  updateJob(db, job.id, { plan: { inputBytes: 9e9 } });
+  expect(pastOf(db, job).launches[0][0].inputBytes).toBe(9e9);
+});
