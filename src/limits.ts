@@ -22,6 +22,6 @@ export const limits = {
   /** Each of a driver's two logs. Past it, only the last `logTailBytes` are kept. */
   logBytes: 256 * 1024 * 1024,
   logTailBytes: 1024 * 1024,
-  /** Application ids taken from each of those logs. */
-  loggedIds: 2_000,
+  /** Mentions of an id taken from each of those logs: two for each application. */
+  loggedIds: 4_000,
 } as const;

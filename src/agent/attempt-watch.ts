@@ -60,7 +60,7 @@ export class AttemptWatch {
   /** `tagged` must have been fetched after `report`, or the driver's last application could be missed. */
   async tendApplications(attempt: Attempt, report: DriverReport | undefined, tagged: Application[]): Promise<void> {
     const { resourceManager } = this.context.cluster;
-    const holdings = await this.ownership.update(tagged, report?.submittedIds ?? []);
+    const holdings = await this.ownership.update(tagged, report?.submittedIds ?? [], report?.announcedIds ?? []);
     this.live = holdings.live;
     this.recordProgress(attempt, holdings);
     if (attempt.stopCause) for (const { id } of holdings.live) await resourceManager.kill(id);
@@ -72,7 +72,8 @@ export class AttemptWatch {
     if (!this.driverHasSettled(attempt, driver) || !holdings.complete) return;
     const failedUnseen =
       holdings.applications.length === 0 && driver.state.kind === 'exited' && driver.state.code !== 0;
-    const mayBeIncomplete = failedUnseen && (await resourceManager.info()).startedAt > attempt.createdAt;
+    const mayBeIncomplete =
+      failedUnseen && (await resourceManager.info()).startedAt > (attempt.clusterCreatedAt ?? attempt.createdAt);
     await conclude(this.context, attempt, this.job, { driver, applications: holdings.applications, mayBeIncomplete });
   }
 

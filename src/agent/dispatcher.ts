@@ -78,18 +78,20 @@ export class Dispatcher {
   }
 
   private async release(job: Job): Promise<boolean> {
-    const { db, launcher, problems } = this.context;
+    const { db, cluster, launcher, problems } = this.context;
     if (!(await credentialsWork(this.context)) || !(await earlierAttemptsAreOver(this.context, job))) return false;
     const host = job.callerPid ? localHost : await problems.guard('launching', () => launcher.chooseHost());
     if (!host) return false;
     const siteTags = (await this.view.site()).tags;
-    const attempt = inTransaction(db, () => this.commitIntent(job.id, host, siteTags));
+    const info = await problems.guard("reading the cluster's clock", () => cluster.resourceManager.info());
+    if (!info) return false;
+    const attempt = inTransaction(db, () => this.commitIntent(job.id, host, siteTags, info.now));
     if (attempt) this.launches.start(attempt);
     return attempt !== undefined;
   }
 
   /** Looks again under the write lock: the operator may have held, cancelled or paused since. */
-  private commitIntent(id: number, host: string, siteTags: string[]): Attempt | undefined {
+  private commitIntent(id: number, host: string, siteTags: string[], clusterCreatedAt?: number): Attempt | undefined {
     const { db, config } = this.context;
     const [job] = selectJobs(db, `WHERE id = @id AND ${isReady}`, { id, now: Date.now() });
     if (!job || this.isPaused()) return undefined;
@@ -102,6 +104,6 @@ export class Dispatcher {
       slots: getRun(db, job.runId).slots,
       configuredQueue: config.hadoop.queue,
     });
-    return beginAttempt(db, job, { host, properties, requestedReduces: plan?.reduces });
+    return beginAttempt(db, job, { host, clusterCreatedAt, properties, requestedReduces: plan?.reduces });
   }
 }

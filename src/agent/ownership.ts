@@ -25,21 +25,22 @@ export class Ownership {
 
   constructor(
     private readonly context: AgentContext,
-    private readonly attempt: Pick<Attempt, 'tag' | 'createdAt'>,
+    private readonly attempt: Pick<Attempt, 'tag' | 'createdAt' | 'clusterCreatedAt'>,
     private readonly job: Job,
   ) {}
 
-  async update(tagged: Application[], claimedIds: string[]): Promise<Holdings> {
+  async update(tagged: Application[], claimedIds: string[], announcedIds: string[]): Promise<Holdings> {
     const { db, cluster } = this.context;
     const { tag } = this.attempt;
     const known = new Map(applicationsOf(db, tag).map((application) => [application.id, application]));
     const seen = new Map(tagged.filter(({ tags }) => tags.includes(tag)).map((found) => [found.id, found]));
     let complete = true;
 
-    for (const id of new Set([...known.keys(), ...claimedIds])) {
+    for (const id of new Set([...known.keys(), ...claimedIds, ...announcedIds])) {
       const before = known.get(id);
       if (seen.has(id) || this.foreignIds.has(id) || (before && !isLive(before))) continue;
       const found = await cluster.resourceManager.application(id);
+      if (!found && !before && !claimedIds.includes(id)) continue;
       if (!found) complete = (await this.settleForgotten(id, before)) && complete;
       else if (before || this.confirms(found)) seen.set(id, found);
       else this.foreignIds.add(id);
@@ -66,8 +67,9 @@ export class Ownership {
     );
   }
 
+  /** For a time by the cluster's clock. */
   private isDuringAttempt(time = 0): boolean {
-    return time >= this.attempt.createdAt - clockSkewMs;
+    return time >= (this.attempt.clusterCreatedAt ?? this.attempt.createdAt) - clockSkewMs;
   }
 
   /** True once there is nothing more to wait for. */

@@ -102,7 +102,7 @@ export function createResourceManager(service: Service, capacity: ResourceManage
       service.ask({ path: '/ws/v1/cluster/info' }, (reply, url) => {
         const { haState, resourceManagerVersion, startedOn } = json(infoReply)(reply);
         if (haState && haState !== 'ACTIVE') throw new UnreachableError(`it is ${haState.toLowerCase()}`);
-        return { url, version: resourceManagerVersion, startedAt: startedOn };
+        return { url, version: resourceManagerVersion, startedAt: startedOn, now: reply.sentAt };
       }),
 
     async taggedApplications(tags) {

@@ -19,6 +19,8 @@ export interface Reply {
   text: string;
   /** The server asks for a Kerberos ticket. */
   challenged: boolean;
+  /** The server's clock, to the second. */
+  sentAt?: number;
 }
 
 /** One exchange with one server. Any status is a reply; no reply is an UnreachableError. */
@@ -64,7 +66,9 @@ export function createTransport(config: HadoopConfig, negotiate?: Negotiate): Se
       const cookie = reply.headers['set-cookie']?.findLast((line) => line.startsWith('hadoop.auth='));
       if (cookie) cookies.set(url.host, cookie.replace(/;.*/, ''));
       const challenged = reply.status === 401 && /negotiate/i.test(String(reply.headers['www-authenticate']));
-      return { status: reply.status, text: reply.data, challenged };
+      // Hadoop sends this header twice, and Node joins the two.
+      const sentAt = Date.parse(String(reply.headers.date).replace(/GMT.*/, 'GMT')) || undefined;
+      return { status: reply.status, text: reply.data, challenged, sentAt };
     } catch (error) {
       // The axios error is not kept as the cause, since it holds the request's credentials.
       throw new UnreachableError(deadline.signal.aborted ? `no answer in ${config.timeoutSeconds}s` : explain(error));

@@ -52,8 +52,8 @@ export interface SiteDefaults {
 
 /** Calls that get no answer throw UnreachableError or AuthenticationError. */
 export interface ResourceManager {
-  /** `startedAt` changes when the ResourceManager restarts or fails over. */
-  info(): Promise<{ url: string; version: string; startedAt: number }>;
+  /** `startedAt` changes when the ResourceManager restarts or fails over. `now` is its own clock. */
+  info(): Promise<{ url: string; version: string; startedAt: number; now?: number }>;
   capacity(queue: string): Promise<QueueCapacity>;
   /** Applications with any of these tags, ended ones included. */
   taggedApplications(tags: string[]): Promise<Application[]>;

@@ -69,7 +69,10 @@ class ShellLauncher implements Launcher {
       if (state.kind === 'exited') this.started.add(tag);
       if (startedBefore.has(tag) && ['unclaimed', 'never-started'].includes(state.kind)) state = { kind: 'gone' };
       const submittedIds = [...new Set(logged.filter((id) => /^application_\d+_\d+$/.test(id)))];
-      reports.set(tag, { state, submittedIds, ranLocally: logged.includes('job_local') });
+      const announcedIds = logged
+        .filter((id) => /^job_\d+_\d+$/.test(id))
+        .map((id) => id.replace('job', 'application'));
+      reports.set(tag, { state, submittedIds, announcedIds, ranLocally: logged.includes('job_local') });
     }
     return reports;
   }

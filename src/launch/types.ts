@@ -29,6 +29,8 @@ export interface DriverReport {
   state: DriverState;
   /** Ids that the client logged as submitted. They are claims until the ResourceManager confirms them. */
   submittedIds: string[];
+  /** Ids that it logged just before submitting, so they are known even if it dies at that moment. Some never arrive. */
+  announcedIds?: string[];
   /** The client logged a `job_local` id: it ran on the edge node and not on YARN. */
   ranLocally: boolean;
 }

@@ -44,7 +44,7 @@ export function nextAttemptOf(db: Store, job: Job): { tag: string; number: numbe
 export function beginAttempt(
   db: Store,
   job: Job,
-  details: Pick<Attempt, 'host' | 'properties' | 'requestedReduces'>,
+  details: Pick<Attempt, 'host' | 'clusterCreatedAt' | 'properties' | 'requestedReduces'>,
 ): Attempt {
   const createdAt = Date.now();
   const next = nextAttemptOf(db, job);

@@ -103,6 +103,8 @@ export interface Attempt {
   state: AttemptState;
   reason?: string;
   createdAt: number;
+  /** By the ResourceManager's clock. Ours may differ from it, or jump. */
+  clusterCreatedAt?: number;
   finishedAt?: number;
   exitCode?: number;
   stopCause?: 'cancel' | 'timeout';

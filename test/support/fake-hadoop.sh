@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A quick stand-in for `hadoop`, for the stand-in YARN in fake-yarn.ts. Its file system is the local one.
+# A quick stand-in for `hadoop`, for the stand-in YARN in stand-in-yarn.ts. Its file system is the local one.
 #   hadoop jar JAR NAME [seconds=S] [fail] [fail-if=PATH] [exit=N] [untagged] [output=DIR] [--out=DIR] [cat] [say=TEXT]
 
 if [[ $1 == fs ]]; then

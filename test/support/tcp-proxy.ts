@@ -4,7 +4,9 @@ import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 /** A loopback proxy whose connections can be cut, or left open and silent as after a pulled cable. */
 export async function startProxy(targetPort: number) {
   const links = new Set<{ client: Socket; server: Socket; deaf: boolean; mute: boolean }>();
+  let refusing = false;
   const listener = createServer({ noDelay: true }, (client) => {
+    if (refusing) return client.resetAndDestroy();
     const server = connect({ host: '127.0.0.1', port: targetPort, noDelay: true });
     const link = { client, server, deaf: false, mute: false };
     links.add(link);
@@ -29,9 +31,15 @@ export async function startProxy(targetPort: number) {
     for (const link of fresh) Object.assign(link, { deaf, mute: true });
     return fresh.length;
   }
+  /** Lets nothing through until the function that it returns is called. */
+  function refuse() {
+    refusing = true;
+    cut();
+    return () => void (refusing = false);
+  }
   function close() {
     cut();
     listener.close();
   }
-  return { port: (listener.address() as AddressInfo).port, cut, halfOpen, close };
+  return { port: (listener.address() as AddressInfo).port, cut, halfOpen, refuse, close };
 }

@@ -23,7 +23,8 @@ wb_pump() {
     # Bounds what one endless line can cost.
     ulimit -v 262144
     LC_ALL=C exec grep -aoE --line-buffered -m "$wb_most_ids" \
-      'Submitted application application_[0-9]+_[0-9]+|(Submitting tokens for|Running) job: job_local' >>"$wb_claim"
+      -e '(Submitted application application|Submitting tokens for job: job)_[0-9]+_[0-9]+' \
+      -e '(Submitting tokens for|Running) job: job_local' >>"$wb_claim"
   )
 }
 
