@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../errors.ts';
 import { liveAttempts } from '../store/attempts.ts';
@@ -42,6 +43,8 @@ export class Agent {
   /** Until `startDispatching`, it only follows what is already running. */
   constructor(connections: Connections, log: Log) {
     checkRunDirectory(connections);
+    // Every loop listens, and there are more than the ten at which Node warns of a leak.
+    setMaxListeners(Infinity, this.stopping.signal);
     this.context = { ...connections, log, problems: new Problems(connections.db, log) };
     this.launches = new Launches(this.context);
     this.watcher = new Watcher(this.context, (tag) => this.launches.has(tag));

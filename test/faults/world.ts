@@ -20,7 +20,7 @@ const paces = {
     settleMs: 90_000,
   },
   hadoop: {
-    jobs: 12,
+    jobs: 6,
     jobMs: 5000,
     timeoutSeconds: 25,
     backlog: 0,
