@@ -19,6 +19,20 @@ all_daemons_run() {
   for name in $(daemons); do is_running "$name" || return 1; done
 }
 
+prepare_programs() {
+  mkdir -p "$CACHE"
+  install_system
+  install_hadoop
+  choose_jvm_options
+}
+
+load_running_options() {
+  local words
+  [[ -f $OPTIONS_FILE ]] || fail "not up; run scripts/sandbox up"
+  read -ra words <"$OPTIONS_FILE"
+  parse_options "${words[@]}"
+}
+
 start_afresh() {
   stop_everything
   require_free_ports
@@ -39,10 +53,7 @@ command_up() {
   fi
   require_plain_path "$SANDBOX" "make .sandbox a link to such a directory"
   require_plain_path "$CACHE" "set XDG_CACHE_HOME to such a directory"
-  mkdir -p "$CACHE"
-  install_system
-  install_hadoop
-  choose_jvm_options
+  prepare_programs
   say "starting ($(canonical_options))"
   trap stop_everything EXIT
   start_afresh
@@ -52,7 +63,8 @@ command_up() {
   fi
   canonical_options >"$OPTIONS_FILE"
   trap - EXIT
-  say "up. ResourceManager: $(web_url RM1_WEB), config: $SANDBOX/warpbeam.yaml"
+  say "up. ResourceManager: $(web_url resourcemanager), config: $SANDBOX/warpbeam.yaml"
+  ! $KERBEROS || say "for warpbeam and kinit: export KRB5_CONFIG=$KRB5_DIR/krb5.conf"
 }
 
 command_down() {
@@ -62,10 +74,7 @@ command_down() {
 
 command_status() {
   local name pid
-  if [[ ! -f $OPTIONS_FILE ]]; then
-    echo down
-    return 1
-  fi
+  load_running_options
   echo "options          $(<"$OPTIONS_FILE")"
   for name in $(daemons); do
     if pid=$(daemon_pid "$name"); then printf '%-16s running, pid %s\n' "$name" "$pid"; else printf '%-16s stopped\n' "$name"; fi

@@ -13,12 +13,18 @@ render() {
   printf '%s\n' "$text"
 }
 
-conf_layers() { echo base "$SCHEDULER"; }
+conf_layers() {
+  echo base "$SCHEDULER" "$SCHEDULER-$QUEUES"
+  if $HA; then echo ha; else echo one-manager; fi
+  ! $HTTPS || echo https
+  ! $KERBEROS || echo kerberos
+}
 
 # Each layer is a folder of templates. Site files of the same name are joined into one.
 write_hadoop_conf() {
   local layer template target joined
-  POOL_MB=$((CONTAINERS * CONTAINER_MB))
+  local POOL_MB=$((CONTAINERS * CONTAINER_MB)) JARS_WITH_COMMAS=${JARS//:/,} WEBAPP=webapp
+  ! $HTTPS || WEBAPP=webapp.https
   for layer in $(conf_layers); do
     for template in "$SOURCES/conf/$layer"/*; do
       target=$SANDBOX/conf/${template##*/}
@@ -41,18 +47,22 @@ write_commands() {
 }
 
 write_ssh_files() {
-  local ssh=$SANDBOX/ssh key
+  local ssh=$SANDBOX/ssh key SSH_ENVIRONMENT=$OWNER_MARK
+  ! $KERBEROS || SSH_ENVIRONMENT+=" KRB5_CONFIG=$KRB5_DIR/krb5.conf"
   for key in host_key user_key; do ssh-keygen -q -t ed25519 -N '' -C warpbeam-sandbox -f "$ssh/$key"; done
   echo "[127.0.0.1]:${PORTS[SSH]} $(cut -d' ' -f1,2 "$ssh/host_key.pub")" >"$ssh/known_hosts"
   render "$SOURCES/sshd_config" >"$ssh/sshd_config"
 }
 
 write_warpbeam_config() {
+  local ca='' login=''
+  ! $HTTPS || ca=$'\n'"  ca_file: $SANDBOX/tls/ca.pem"
+  ! $KERBEROS || login=$'\n'"  kerberos: { principal: '$USER_PRINCIPAL', keytab: $KRB5_DIR/user.keytab }"
   cat <<YAML
 state_dir: $SANDBOX/state
 hadoop:
-  conf_dir: $SANDBOX/conf
-launch:
+  conf_dir: $SANDBOX/conf$ca$login
+launch:$login
   hadoop: $SANDBOX/bin/hadoop
   conf_dir: $SANDBOX/conf
   run_dir: $SANDBOX/runs
@@ -64,15 +74,24 @@ launch:
 YAML
 }
 
-# What test/support/sandbox.ts reads.
+# For test/support/sandbox.ts and scripts/record-fixtures.
 write_description() {
+  local managers
+  managers=\"$(web_url resourcemanager)\"
+  ! $HA || managers+=", \"$(web_url resourcemanager2)\""
   cat <<JSON
 {
   "hadoopVersion": "$HADOOP_VERSION",
   "containers": $CONTAINERS,
   "scheduler": "$SCHEDULER",
-  "resourceManagers": ["$(web_url RM1_WEB)"],
-  "jobHistory": "$(web_url JOBHISTORY_WEB)"
+  "queues": "$QUEUES",
+  "ha": $HA,
+  "https": $HTTPS,
+  "kerberos": $KERBEROS,
+  "resourceManagers": [$managers],
+  "jobHistory": "$(web_url jobhistory)"
+}
+JSON
 }
 JSON
 }
@@ -80,7 +99,7 @@ JSON
 write_fresh_state() {
   (
     cd "$SANDBOX" || exit
-    rm -rf bin conf data logs pids ssh runs state {drivers,examples,streaming}.jar
+    rm -rf bin conf data logs pids ssh tls kerberos runs state {drivers,examples,streaming}.jar
     mkdir bin conf data logs pids
     mkdir -m 700 ssh
     # HDFS will not start without its web pages, which are not in its jar. Empty folders do.
@@ -90,6 +109,9 @@ write_fresh_state() {
   write_hadoop_conf
   write_commands
   write_ssh_files
+  ! $HA || render "$SOURCES/zoo.cfg" >"$SANDBOX/data/zoo.cfg"
+  ! $HTTPS || write_certificates
+  ! $KERBEROS || write_realm
   write_warpbeam_config >"$SANDBOX/warpbeam.yaml"
   write_description >"$SANDBOX/sandbox.json"
 }

@@ -34,11 +34,26 @@ find_jdk() {
 }
 
 install_system() {
-  PATH=$PATH:/usr/sbin
   find_jdk >/dev/null || install_packages default-jdk-headless
   JDK=$(find_jdk) || fail "no JDK from 17 to 22 was found; install one and set JAVA_HOME"
   require_programs sshd=openssh-server ssh-keygen=openssh-client curl=curl ps=procps
+  ! $HTTPS || require_programs openssl=openssl
+  ! $KERBEROS || require_programs krb5kdc=krb5-kdc kadmin.local=krb5-admin-server kinit=krb5-user
   RUNTIME=$JDK
+  ! needs_java_8 || install_java_8
+}
+
+needs_java_8() { [[ $HADOOP_VERSION == 2.* ]]; }
+
+# Debian no longer ships Java 8.
+install_java_8() {
+  RUNTIME=$CACHE/java8
+  [[ ! -x $RUNTIME/bin/java ]] || return 0
+  command -v micromamba >/dev/null ||
+    fail "Hadoop $HADOOP_VERSION needs Java 8: install micromamba, which fetches it, or link $RUNTIME to a Java 8 home"
+  say "fetching Java 8 into $RUNTIME"
+  micromamba create --yes --prefix "$RUNTIME" --override-channels --channel conda-forge openjdk=8 &>"$CACHE/java8.log" ||
+    fail "micromamba could not fetch Java 8; see $CACHE/java8.log"
 }
 
 maven() {

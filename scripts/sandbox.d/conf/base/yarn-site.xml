@@ -2,11 +2,11 @@
   <property><name>yarn.nodemanager.hostname</name><value>127.0.0.1</value></property>
   <property><name>yarn.nodemanager.address</name><value>127.0.0.1:@PORT_NODEMANAGER@</value></property>
   <property><name>yarn.nodemanager.localizer.address</name><value>127.0.0.1:@PORT_LOCALIZER@</value></property>
-  <property><name>yarn.nodemanager.webapp.address</name><value>127.0.0.1:@PORT_NODEMANAGER_WEB@</value></property>
+  <property><name>yarn.nodemanager.@WEBAPP@.address</name><value>127.0.0.1:@PORT_NODEMANAGER_WEB@</value></property>
   <property><name>yarn.nodemanager.aux-services</name><value>mapreduce_shuffle</value></property>
   <property><name>yarn.nodemanager.log-dirs</name><value>@SANDBOX@/logs/containers</value></property>
   <property><name>yarn.nodemanager.env-whitelist</name><value>JAVA_HOME,PATH,LANG,WARPBEAM_SANDBOX_OWNER</value></property>
-  <property><name>yarn.application.classpath</name><value>@SANDBOX@/conf,@JARS@</value></property>
+  <property><name>yarn.application.classpath</name><value>@SANDBOX@/conf,@JARS_WITH_COMMAS@</value></property>
   <!-- The pool is nominal: the test drivers sleep, so it may be larger than the machine. -->
   <property><name>yarn.nodemanager.resource.memory-mb</name><value>@POOL_MB@</value></property>
   <property><name>yarn.nodemanager.resource.cpu-vcores</name><value>@CONTAINERS@</value></property>
@@ -15,12 +15,6 @@
   <property><name>yarn.nodemanager.pmem-check-enabled</name><value>false</value></property>
   <property><name>yarn.nodemanager.disk-health-checker.enable</name><value>false</value></property>
   <property><name>yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage</name><value>100</value></property>
-  <property><name>yarn.resourcemanager.hostname</name><value>127.0.0.1</value></property>
-  <property><name>yarn.resourcemanager.address</name><value>127.0.0.1:@PORT_RM1@</value></property>
-  <property><name>yarn.resourcemanager.scheduler.address</name><value>127.0.0.1:@PORT_RM1_SCHEDULER@</value></property>
-  <property><name>yarn.resourcemanager.resource-tracker.address</name><value>127.0.0.1:@PORT_RM1_TRACKER@</value></property>
-  <property><name>yarn.resourcemanager.admin.address</name><value>127.0.0.1:@PORT_RM1_ADMIN@</value></property>
-  <property><name>yarn.resourcemanager.webapp.address</name><value>127.0.0.1:@PORT_RM1_WEB@</value></property>
   <!-- Daemons start side by side, and the default wait between attempts is 30 s. -->
   <property><name>yarn.resourcemanager.connect.retry-interval.ms</name><value>1000</value></property>
 </configuration>

@@ -1,7 +1,5 @@
 <configuration>
   <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
-  <property><name>yarn.scheduler.capacity.root.queues</name><value>default</value></property>
-  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>100</value></property>
   <!-- As in the file that Hadoop ships. -->
   <property><name>yarn.scheduler.capacity.node-locality-delay</name><value>40</value></property>
 </configuration>

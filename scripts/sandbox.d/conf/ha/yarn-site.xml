@@ -1,0 +1,20 @@
+<configuration>
+  <property><name>yarn.resourcemanager.ha.enabled</name><value>true</value></property>
+  <property><name>yarn.resourcemanager.ha.rm-ids</name><value>rm1,rm2</value></property>
+  <property><name>yarn.resourcemanager.cluster-id</name><value>sandbox</value></property>
+  <property><name>yarn.resourcemanager.zk-address</name><value>127.0.0.1:@PORT_ZOOKEEPER@</value></property>
+  <property><name>yarn.resourcemanager.recovery.enabled</name><value>true</value></property>
+  <property><name>yarn.resourcemanager.store.class</name><value>org.apache.hadoop.yarn.server.resourcemanager.recovery.ZKRMStateStore</value></property>
+  <property><name>yarn.resourcemanager.hostname.rm1</name><value>127.0.0.1</value></property>
+  <property><name>yarn.resourcemanager.address.rm1</name><value>127.0.0.1:@PORT_RM1@</value></property>
+  <property><name>yarn.resourcemanager.scheduler.address.rm1</name><value>127.0.0.1:@PORT_RM1_SCHEDULER@</value></property>
+  <property><name>yarn.resourcemanager.resource-tracker.address.rm1</name><value>127.0.0.1:@PORT_RM1_TRACKER@</value></property>
+  <property><name>yarn.resourcemanager.admin.address.rm1</name><value>127.0.0.1:@PORT_RM1_ADMIN@</value></property>
+  <property><name>yarn.resourcemanager.@WEBAPP@.address.rm1</name><value>127.0.0.1:@PORT_RM1_WEB@</value></property>
+  <property><name>yarn.resourcemanager.hostname.rm2</name><value>127.0.0.1</value></property>
+  <property><name>yarn.resourcemanager.address.rm2</name><value>127.0.0.1:@PORT_RM2@</value></property>
+  <property><name>yarn.resourcemanager.scheduler.address.rm2</name><value>127.0.0.1:@PORT_RM2_SCHEDULER@</value></property>
+  <property><name>yarn.resourcemanager.resource-tracker.address.rm2</name><value>127.0.0.1:@PORT_RM2_TRACKER@</value></property>
+  <property><name>yarn.resourcemanager.admin.address.rm2</name><value>127.0.0.1:@PORT_RM2_ADMIN@</value></property>
+  <property><name>yarn.resourcemanager.@WEBAPP@.address.rm2</name><value>127.0.0.1:@PORT_RM2_WEB@</value></property>
+</configuration>

@@ -1,0 +1,3 @@
+<configuration>
+  <property><name>mapreduce.jobhistory.http.policy</name><value>HTTPS_ONLY</value></property>
+</configuration>

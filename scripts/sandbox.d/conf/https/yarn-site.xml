@@ -1,0 +1,3 @@
+<configuration>
+  <property><name>yarn.http.policy</name><value>HTTPS_ONLY</value></property>
+</configuration>
