@@ -88,10 +88,9 @@ write_description() {
   "ha": $HA,
   "https": $HTTPS,
   "kerberos": $KERBEROS,
+  "ticketSeconds": $TICKET_SECONDS,
   "resourceManagers": [$managers],
   "jobHistory": "$(web_url jobhistory)"
-}
-JSON
 }
 JSON
 }

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { seeThrough } from '../agent/stand-in.ts';
+import { obstacles } from '../report/activity.ts';
 import { getJob } from '../store/jobs.ts';
 import { cancelJobs } from '../store/steering.ts';
 import { printResult } from './command.ts';
 import { formatJobs, jobLine } from './job-lines.ts';
-import { obstacles } from './run-summary.ts';
 import { findTarget, type TargetOptions, withTarget } from './target.ts';
 import { openWorkspace } from './workspace.ts';
 

@@ -4,13 +4,13 @@ import { launchRequestFor } from '../agent/attempt-properties.ts';
 import { seeThrough } from '../agent/stand-in.ts';
 import { messageOf } from '../errors.ts';
 import { runAttached } from '../launch/attached.ts';
+import { obstacles } from '../report/activity.ts';
 import { agentIsRunning } from '../store/agent-lock.ts';
 import { attemptsOfJob } from '../store/attempts.ts';
 import { getJob } from '../store/jobs.ts';
 import type { Job } from '../store/rows.ts';
 import { cancelJobs } from '../store/steering.ts';
 import { printLogs } from './print-logs.ts';
-import { obstacles } from './run-summary.ts';
 import { type CommandOptions, enqueueCommand } from './single-command.ts';
 import type { Workspace } from './workspace.ts';
 

@@ -1,7 +1,8 @@
+import { describeProgress } from '../report/activity.ts';
 import { formatDuration, formatTable } from '../report/format.ts';
 import { applicationsOf, attemptsOfJob } from '../store/attempts.ts';
 import type { Store } from '../store/database.ts';
-import type { AttemptProgress, Job } from '../store/rows.ts';
+import type { Job } from '../store/rows.ts';
 import type { JobState } from '../store/states.ts';
 
 /** A job as `status` and `run` show it. */
@@ -49,12 +50,6 @@ export function jobLine(db: Store, job: Job): JobLine {
     applications: applications.map(({ id }) => id),
     detail: state === 'running' ? activity : (job.reason ?? last?.note),
   };
-}
-
-function describeProgress(progress?: AttemptProgress, waitingOnYarn?: string): string | undefined {
-  if (progress?.stage === 'accepted') return waitingOnYarn || 'waiting for room on YARN';
-  const { maps, reduces } = progress ?? {};
-  return maps && reduces && `maps ${maps.completed}/${maps.total}, reducers ${reduces.completed}/${reduces.total}`;
 }
 
 /** Those that have started come first, in the order in which they did; then the plan's order. */

@@ -1,9 +1,9 @@
+import { obstacles } from '../report/activity.ts';
 import { formatDuration, printable } from '../report/format.ts';
 import { sql, type Store } from '../store/database.ts';
 import { getJob, selectJobs } from '../store/jobs.ts';
 import { countStates, describeCounts } from '../store/runs.ts';
 import { formatJobs, inReleaseOrder, jobLine } from './job-lines.ts';
-import { obstacles } from './run-summary.ts';
 
 const redrawEveryMs = 500;
 

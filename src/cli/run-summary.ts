@@ -3,7 +3,6 @@ import { formatDuration } from '../report/format.ts';
 import type { Store } from '../store/database.ts';
 import type { Job, Run } from '../store/rows.ts';
 import { allSucceeded, countStates, describeCounts, type StateCounts } from '../store/runs.ts';
-import { getSetting } from '../store/settings.ts';
 import { formatJobs, inReleaseOrder, type JobLine, jobLine } from './job-lines.ts';
 
 export interface RunSummary {
@@ -45,15 +44,5 @@ function nextSteps({ run, jobs }: RunSummary): string[] {
   return [
     ...(failed ? [`See why: warpbeam logs ${failed}`, `Once mended: warpbeam rerun ${run} --failed`] : []),
     ...(lost ? [`Check its output, then: warpbeam mark ${lost} succeeded, or warpbeam rerun ${lost}`] : []),
-  ];
-}
-
-/** Whatever keeps work from moving. `problems` is only as fresh as the agent that wrote it. */
-export function obstacles(db: Store, agentRunning = true): string[] {
-  const paused = getSetting(db, 'paused');
-  const problems = Object.entries((agentRunning && getSetting(db, 'problems')) || {});
-  return [
-    ...(paused ? [`${paused}; \`warpbeam resume\` goes on`] : []),
-    ...problems.map(([source, message]) => `${source}: ${message}`),
   ];
 }

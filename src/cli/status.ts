@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { obstacles } from '../report/activity.ts';
 import { formatDuration, formatTable, printable } from '../report/format.ts';
 import { agentIsRunning } from '../store/agent-lock.ts';
 import type { Store } from '../store/database.ts';
@@ -7,7 +8,7 @@ import { recentRuns, type RunLine } from '../store/overview.ts';
 import { describeCounts } from '../store/runs.ts';
 import { printResult } from './command.ts';
 import { formatJobs, type JobLine, jobLine } from './job-lines.ts';
-import { formatRun, obstacles, summariseRun } from './run-summary.ts';
+import { formatRun, summariseRun } from './run-summary.ts';
 import { findTarget, type TargetOptions, withTarget } from './target.ts';
 import { openWorkspace } from './workspace.ts';
 

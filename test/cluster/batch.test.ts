@@ -1,40 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { eventually, startWarpbeam, warpbeam } from '../support/cli.ts';
-import {
-  applications,
-  driver,
-  hadoop,
-  historyJob,
-  sandbox,
-  sandboxConfig,
-  uniqueHdfsDirectory,
-} from '../support/sandbox.ts';
-
-function site(jobs: object, overrides: object = {}) {
-  const since = String(Date.now());
-  const { directory, config } = sandboxConfig(
-    { web: { enabled: false }, ...overrides },
-    { 'night.json': JSON.stringify({ jobs }) },
-  );
-  const place = { cwd: directory, env: { WARPBEAM_CONFIG: config } };
-  const start = (...args: string[]) => {
-    const started = startWarpbeam(args, place);
-    onTestFinished(async () => void (started.child.kill() && (await started.done)));
-    return started;
-  };
-  const run = (...args: string[]) => warpbeam(args, place);
-  const jobsOf = (result) => Object.fromEntries(JSON.parse(result.stdout).jobs.map((job) => [job.name, job]));
-  return { directory, start, run, jobsOf, apps: () => applications({ startedTimeBegin: since }) };
-}
-
-const work = (name: string, ...options: string[]) => [
-  'hadoop',
-  ...driver('Work', ...options, '--name', name, uniqueHdfsDirectory()),
-];
+import { eventually } from '../support/cli.ts';
+import { driver, hadoop, historyJob, sandbox, uniqueHdfsDirectory } from '../support/sandbox.ts';
+import { site, work } from './site.ts';
 
 test('drivers run as typed, and are judged by YARN as well as by their exit status', async () => {
   const awkward = [
@@ -115,7 +86,7 @@ test("the drop-in runs a job in its caller's shell; cancel kills only that job's
   await run('submit', 'night.json');
   await eventually(() => agent.output.stdout.includes('released'), 'the launch');
   const output = uniqueHdfsDirectory();
-  const dropIn = start('submit', '--wait', '--', sandbox.hadoop, ...driver('Plain', output));
+  const dropIn = start('submit', '--wait', '--', sandbox.withTicket, sandbox.hadoop, ...driver('Plain', output));
   await eventually(async () => (await apps()).length === 2, 'both applications', 120_000);
 
   expect((await run('cancel', 'night')).code).toBe(0);

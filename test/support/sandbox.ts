@@ -13,9 +13,15 @@ const description: {
   hadoopVersion: string;
   containers: number;
   scheduler: string;
+  queues: string;
+  https: boolean;
+  kerberos: boolean;
+  ticketSeconds: number;
   resourceManagers: string[];
   jobHistory: string;
 } = JSON.parse(readFileSync(join(directory, 'sandbox.json'), 'utf8'));
+
+if (description.kerberos) process.env.KRB5_CONFIG = join(directory, 'kerberos/krb5.conf');
 
 /** The sandbox that is up now: its options, addresses and paths. */
 export const sandbox = {
@@ -26,6 +32,8 @@ export const sandbox = {
   confDir: join(directory, 'conf'),
   binDir: join(directory, 'bin'),
   hadoop: join(directory, 'bin/hadoop'),
+  /** Put before a command that a user would run after `kinit`. */
+  withTicket: join(directory, 'bin/with-ticket'),
   driversJar: join(directory, 'drivers.jar'),
   examplesJar: join(directory, 'examples.jar'),
   streamingJar: join(directory, 'streaming.jar'),
@@ -43,7 +51,7 @@ function run(program: string, args: string[], env: object = {}) {
 }
 
 export const hadoop = (args: string[], env: object = {}) =>
-  run(sandbox.hadoop, args, { HADOOP_CONF_DIR: sandbox.confDir, ...env });
+  run(sandbox.withTicket, [sandbox.hadoop, ...args], { HADOOP_CONF_DIR: sandbox.confDir, ...env });
 
 /** The words after `hadoop` that run a test driver. */
 export const driver = (name: 'Work' | 'Plain' | 'TwoJobs' | 'ExitsZero', ...args: string[]) => [
