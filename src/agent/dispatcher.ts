@@ -1,7 +1,7 @@
 import { localHost } from '../launch/types.ts';
 import { shouldRelease } from '../planning/release.ts';
 import { beginAttempt, nextAttemptOf } from '../store/attempts.ts';
-import { inTransaction, sql } from '../store/database.ts';
+import { inTransaction, sql, storeVersion } from '../store/database.ts';
 import { dependenciesMet, selectJobs } from '../store/jobs.ts';
 import type { Attempt, Job } from '../store/rows.ts';
 import { getRun } from '../store/runs.ts';
@@ -19,6 +19,9 @@ const isReady = `state = 'waiting' AND rank IS NOT NULL AND NOT held AND NOT awa
 
 /** Releases jobs in the plan's order, each just in time. What it has not released can still be planned again. */
 export class Dispatcher {
+  /** Looking through thousands of jobs that all wait is most of an idle turn, so it is not repeated for nothing. */
+  private nothingReady?: { storeVersion: string; until: number };
+
   constructor(
     private readonly context: AgentContext,
     private readonly view: ClusterView,
@@ -28,19 +31,28 @@ export class Dispatcher {
   async releaseDueJobs(): Promise<void> {
     const { db, config, problems } = this.context;
     if (this.isPaused()) return;
-    const queues = sql<string | null>(
-      db,
-      "SELECT DISTINCT queue FROM jobs WHERE state = 'waiting' AND rank IS NOT NULL",
-    )
-      .pluck()
-      .all();
-    for (const queue of queues) {
+    for (const queue of this.queuesWithReadyJobs()) {
       for (let job = this.nextIn(queue); job; job = this.nextIn(queue)) {
         // Without the ResourceManager, nothing that is launched could be followed or stopped.
         if (liveJobs(db).length >= config.launch.maxRunning || problems.has(resourceManagerSource)) return;
         if (!(await this.isDue(job)) || !(await this.release(job))) break;
       }
     }
+  }
+
+  private queuesWithReadyJobs(): (string | null)[] {
+    const { db } = this.context;
+    const [version, now] = [storeVersion(db), Date.now()];
+    if (this.nothingReady?.storeVersion === version && now < this.nothingReady.until) return [];
+    const queues = sql<string | null>(db, `SELECT DISTINCT queue FROM jobs WHERE ${isReady}`).pluck().all({ now });
+    if (queues.length === 0) {
+      const delayed = "SELECT min(notBefore) FROM jobs WHERE state = 'waiting' AND notBefore > ?";
+      this.nothingReady = {
+        storeVersion: version,
+        until: sql<number | null>(db, delayed).pluck().get(now) ?? Infinity,
+      };
+    }
+    return queues;
   }
 
   private isPaused(): boolean {

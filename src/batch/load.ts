@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { scheduleDefaults } from '../config/defaults.ts';
 import type { Config } from '../config/types.ts';
 import { InputError, messageOf } from '../errors.ts';

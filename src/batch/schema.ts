@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { scheduleDefaults } from '../config/defaults.ts';
 import { InputError } from '../errors.ts';
 import { choice, field, oneOrList, orderedMapping, reporting, text } from '../input/fields.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { batchDefaults, jobDefaults } from '../config/defaults.ts';
 import { InputError } from '../errors.ts';
 import { anyText, choice, duration, field, integer, number, reporting, text } from '../input/fields.ts';

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { setFlagsFromString } from 'node:v8';
 import { connect } from '../agent/connect.ts';
 import { runDaemon } from '../agent/daemon.ts';
 import { createLog } from '../agent/log.ts';
@@ -12,6 +13,8 @@ export function define(command: Command): void {
     if (!takeAgentLock(config.stateDir)) {
       throw new Error(`another agent, or a \`warpbeam run\` doing its work, already owns ${config.stateDir}`);
     }
+    // On a large machine V8 lets a heap grow to four times what is live. An edge node's memory is for the drivers.
+    setFlagsFromString('--heap-growing-percent=20');
     await runDaemon(connect(db, config), createLog(config, options.json ? 'json' : 'readable'));
   });
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { readText } from '../input/text.ts';
 import { parseYaml } from '../input/yaml.ts';
 import { expandPath, findConfigFile, thisUser } from './paths.ts';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../errors.ts';
 import { duration, field, integer, oneOrList, text } from '../input/fields.ts';
 import { quoted } from '../input/suggest.ts';

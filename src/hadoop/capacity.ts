@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sum } from '../profiling/statistics.ts';
 import { amount, list, listReply, number, text, under } from './reply.ts';
 import { queueLimits, schedulerReply } from './schedulers.ts';

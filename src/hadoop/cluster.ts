@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { HadoopConfig } from '../config/types.ts';
 import { InputError } from '../errors.ts';
 import { createCapacityReader } from './capacity.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Phase } from '../planning/types.ts';
 import type { PastRun } from '../profiling/past-run.ts';
 import { normalisePath, withoutDates } from '../profiling/paths.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PastRun } from '../profiling/past-run.ts';
 import { secondsBetween } from '../profiling/statistics.ts';
 import { maskSecrets } from '../batch/secrets.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { measurePhases, type Span, type TaskFacts } from '../profiling/phases.ts';
 import { mean, most, secondsBetween } from '../profiling/statistics.ts';
 import { amount, listReply, optionalText, text, time, under } from './reply.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // Each Hadoop release serialises with a different library, so these readers accept every spelling seen.
 

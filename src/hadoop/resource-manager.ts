@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UnreachableError } from '../errors.ts';
 import type { TaskCounts } from '../planning/types.ts';
 import { maskSecrets } from '../batch/secrets.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { amount, list, optionalText, under } from './reply.ts';
 import type { QueueCapacity } from './types.ts';
 

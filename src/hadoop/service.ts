@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AuthenticationError, UnreachableError } from '../errors.ts';
 import { printable } from '../report/format.ts';
 import { maskSecrets } from '../batch/secrets.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../errors.ts';
 import { formatDuration } from '../report/format.ts';
 import { parseBoolean, parseChoice, parseDuration, parseInteger, parseNumber, type Range } from './values.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../errors.ts';
 import { limits } from '../limits.ts';
 import { duration, integer, number, orderedMapping, text } from './fields.ts';

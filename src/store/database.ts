@@ -66,6 +66,11 @@ export function inTransaction<T>(db: Store, work: () => T): T {
   return db.transaction(work).immediate();
 }
 
+/** Changes whenever anyone has written to the store. */
+export function storeVersion(db: Store): string {
+  return sql<string>(db, "SELECT data_version || ' ' || total_changes() FROM pragma_data_version").pluck().get()!;
+}
+
 const statements = new WeakMap<Store, Map<string, Database.Statement>>();
 
 /** A prepared statement, compiled once for each store. */
