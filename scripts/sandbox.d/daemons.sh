@@ -22,17 +22,12 @@ daemons() {
 }
 
 start_java() {
-  local name=$1
+  local name=$1 environment=()
   shift
+  [[ $name != resourcemanager2 ]] || environment=(MANAGER_ID=rm2)
   # shellcheck disable=SC2086
-  spawn_daemon "$name" "$RUNTIME/bin/java" $JVM_OPTIONS -Xmx1g "-Dhadoop.log.dir=$SANDBOX/logs" \
+  spawn_daemon "$name" "${environment[@]}" "$RUNTIME/bin/java" $JVM_OPTIONS -Xmx1g "-Dhadoop.log.dir=$SANDBOX/logs" \
     -cp "$JARS:$SANDBOX/conf:$SANDBOX/data/pages" "$@"
-}
-
-start_resource_manager() {
-  local identity=()
-  ! $HA || identity=("-Dyarn.resourcemanager.ha.id=$2")
-  start_java "$1" org.apache.hadoop.yarn.server.resourcemanager.ResourceManager "${identity[@]}"
 }
 
 start_daemon() {
@@ -45,8 +40,7 @@ start_daemon() {
     zookeeper) start_java "$1" org.apache.zookeeper.server.ZooKeeperServerMain "$SANDBOX/data/zoo.cfg" ;;
     namenode) start_java "$1" org.apache.hadoop.hdfs.server.namenode.NameNode ;;
     datanode) start_java "$1" org.apache.hadoop.hdfs.server.datanode.DataNode ;;
-    resourcemanager) start_resource_manager "$1" rm1 ;;
-    resourcemanager2) start_resource_manager "$1" rm2 ;;
+    resourcemanager*) start_java "$1" org.apache.hadoop.yarn.server.resourcemanager.ResourceManager ;;
     nodemanager) start_java "$1" org.apache.hadoop.yarn.server.nodemanager.NodeManager ;;
     jobhistory) start_java "$1" org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer ;;
   esac

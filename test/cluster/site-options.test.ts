@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventually } from '../support/cli.ts';
+import { eventually, scratchDirectory } from '../support/cli.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { site, work } from './site.ts';
 
@@ -30,15 +30,13 @@ test.runIf(sandbox.kerberos).each(['hadoop', 'launch'])(
   async (section) => {
     const keytab = join(sandbox.directory, `kerberos/${section}.keytab`);
     writeFileSync(keytab, '');
-    const notify = [{ command: 'echo "$WARPBEAM_EVENT" >>events' }];
-    const { start, run, apps, jobsOf, directory } = site(
-      { a: work('a') },
-      { [section]: { kerberos: { keytab } }, notify },
-    );
+    const events = join(scratchDirectory(), 'events');
+    const notify = [{ command: ['tee', events], on: ['paused'] }];
+    const { start, run, apps, jobsOf } = site({ a: work('a') }, { [section]: { kerberos: { keytab } }, notify });
     await run('submit', 'night.json');
     const agent = start('agent');
     await eventually(() => agent.output.stdout.includes('kinit'), 'the refusal');
-    await eventually(() => existsSync(join(directory, 'events')), 'the alert');
+    await eventually(() => existsSync(events), 'the alert');
     expect(await apps()).toEqual([]);
 
     copyFileSync(join(sandbox.directory, 'kerberos/user.keytab'), keytab);

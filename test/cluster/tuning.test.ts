@@ -35,7 +35,9 @@ test('a signature changes neither wordmean nor a driver that sets its own count'
 
   expect(lines.stubborn).toMatchObject({ state: 'succeeded', reduces: 3 });
   expect(lines.stubborn.detail).toContain('its driver used 1, so it is left alone');
-  const plan = await run('plan', 'night.yaml');
-  expect(plan).toContain('its driver sets its own count');
-  expect(plan).toMatch(/not released for tuning/);
-}, 90_000);
+  const planned = JSON.parse(await run('plan', 'night.yaml', '--json')).jobs;
+  expect(Object.fromEntries(planned.map((job) => [job.name, job.reducesReason]))).toEqual({
+    stubborn: expect.stringContaining('its driver sets its own count'),
+    mean: expect.stringContaining('not released for tuning'),
+  });
+});

@@ -17,4 +17,6 @@
   <property><name>yarn.resourcemanager.resource-tracker.address.rm2</name><value>127.0.0.1:@PORT_RM2_TRACKER@</value></property>
   <property><name>yarn.resourcemanager.admin.address.rm2</name><value>127.0.0.1:@PORT_RM2_ADMIN@</value></property>
   <property><name>yarn.resourcemanager.@WEBAPP@.address.rm2</name><value>127.0.0.1:@PORT_RM2_WEB@</value></property>
+  <!-- Both share an address, so neither can tell by that which it is. -->
+  <property><name>yarn.resourcemanager.ha.id</name><value>${env.MANAGER_ID:-rm1}</value></property>
 </configuration>
