@@ -26,7 +26,7 @@ export function parseReduces(typed: string): NonNullable<JobSettings['reduces']>
   return parseChoice(typed, ['auto', 'keep'] as const, 'reducer count');
 }
 
-export function parseDeadline(typed: string): NonNullable<JobSettings['deadline']> {
+function parseDeadline(typed: string): NonNullable<JobSettings['deadline']> {
   const timeOfDay = readTimeOfDay(typed);
   if (timeOfDay) return { timeOfDay };
   if (/^[^:]*[a-z]\s*$/i.test(typed)) return { afterSeconds: parseDuration(typed) };

@@ -10,7 +10,7 @@ import type { Night, NightJob, NightRun } from './types.ts';
 const slowFactor = 1.5;
 const slowMarginSeconds = 30;
 
-export function isSlow({ seconds, usualSeconds }: NightJob): boolean {
+function isSlow({ seconds, usualSeconds }: NightJob): boolean {
   if (seconds === undefined || usualSeconds === undefined) return false;
   return seconds >= usualSeconds * slowFactor && seconds >= usualSeconds + slowMarginSeconds;
 }

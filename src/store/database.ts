@@ -6,7 +6,7 @@ import { packagePath } from '../package-path.ts';
 
 export type Store = Database.Database;
 
-export const storeFileName = 'warpbeam.db';
+const storeFileName = 'warpbeam.db';
 
 /** Whoever can write here can run commands as the launch user, so it must be ours alone. */
 export function makePrivateDirectory(path: string): void {

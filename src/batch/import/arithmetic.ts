@@ -4,7 +4,7 @@ import { substitute } from './substitutions.ts';
 import { fieldsOf, Unknown, valueOf, wholeNumber, type Value } from './value.ts';
 import { itemsOf } from './variables.ts';
 
-export const comparisons: Record<string, (left: number, right: number) => boolean> = {
+const comparisons: Record<string, (left: number, right: number) => boolean> = {
   '==': (left, right) => left === right,
   '!=': (left, right) => left !== right,
   '<': (left, right) => left < right,

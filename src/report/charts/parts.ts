@@ -22,7 +22,7 @@ export function timeGrid(width: number): { left: number; right: number; top: num
 }
 
 /** Built as elements, since echarts would read a string as HTML. */
-export function tooltipLines([title = '', ...lines]: string[]): HTMLElement {
+function tooltipLines([title = '', ...lines]: string[]): HTMLElement {
   const box = Object.assign(document.createElement('div'), { className: 'tip' });
   box.append(Object.assign(document.createElement('strong'), { textContent: title }));
   for (const line of lines) box.append(Object.assign(document.createElement('div'), { textContent: line }));

@@ -74,6 +74,8 @@ CREATE TABLE attempts (
   state TEXT NOT NULL DEFAULT 'launching',
   reason TEXT,
   createdAt INTEGER NOT NULL,
+  -- The same moment by the ResourceManager's clock, which is the one that applications are timed by.
+  clusterCreatedAt INTEGER,
   finishedAt INTEGER,
   exitCode INTEGER,
   stopCause TEXT,
