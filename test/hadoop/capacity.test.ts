@@ -13,6 +13,8 @@ describe('recorded replies', () => {
     ['capacity', 'default', { scheduler: 'capacity', sharing: 'fifo', capacityMb: 12_288, masterLimitMb: 3840 }],
     ['capacity-busy', 'root.default', { scheduler: 'capacity', capacityMb: 12_288, masterLimitMb: 3840 }],
     ['fair-busy', 'default', { scheduler: 'fair', sharing: 'fair', capacityMb: 12_288, masterLimitMb: 3687 }],
+    ['capacity-nested-busy', 'etl', { scheduler: 'capacity', capacityMb: 6144 }],
+    ['fair-nested-busy', 'batch.etl', { scheduler: 'fair', capacityMb: 6144 }],
   ] as const;
 
   for (const [name, queue, expected] of cases) {

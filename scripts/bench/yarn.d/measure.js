@@ -55,7 +55,7 @@ async function takeOutputs(jobs, output, local, sandbox) {
 export async function measure({ shape, seed, scale, contender }, directory, sandbox) {
   const { reducers, prepare } = contenderNamed(contender);
   // Runs of one family look to warpbeam like nights of one batch, so it learns from its rivals' runs as from a script's.
-  const family = inLetters(`${shape}-${seed}-${Math.round(scale * 100)}-${reducers}`);
+  const family = inLetters(`${shape}-${seed}-${Math.round(scale * 100)}-${reducers === 'hive' ? 'hive' : 'default'}`);
   const output = `/bench/${family}/${randomInt(1e8, 1e9)}`;
   const jobs = batchOf(shape, seed, scale, sandbox).map((job) => {
     const count = reducers === 'hive' ? [`-Dmapreduce.job.reduces=${job.hiveReduces}`] : [];
