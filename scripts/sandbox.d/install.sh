@@ -60,6 +60,8 @@ maven() {
   JAVA_HOME=$JDK mvn --batch-mode --file "$SOURCES/pom.xml" "-Dhadoop.version=$HADOOP_VERSION" "$@" &>>"$CACHE/maven.log"
 }
 
+fetch_jar() { maven dependency:copy "-Dartifact=org.apache.hadoop:$1" "-DoutputDirectory=$2"; }
+
 install_hadoop() {
   HADOOP_DIR=$CACHE/hadoop-$HADOOP_VERSION
   [[ ! -d $HADOOP_DIR ]] || return 0
@@ -70,9 +72,10 @@ install_hadoop() {
   # Hadoop's test jars carry site files that would shadow ours.
   maven dependency:copy-dependencies -DexcludeClassifiers=tests "-DoutputDirectory=$partial/lib" ||
     fail "Maven could not fetch Hadoop $HADOOP_VERSION; see $CACHE/maven.log"
+  # Some mirrors lack these for some versions. They are only jobs, so the default version's serve as well.
   for artifact in hadoop-mapreduce-examples hadoop-streaming; do
-    maven dependency:copy "-Dartifact=org.apache.hadoop:$artifact:$HADOOP_VERSION" "-DoutputDirectory=$partial" ||
-      say "$artifact $HADOOP_VERSION could not be fetched; going on without it"
+    fetch_jar "$artifact:$HADOOP_VERSION" "$partial" || fetch_jar "$artifact:$DEFAULT_HADOOP_VERSION" "$partial" ||
+      fail "Maven could not fetch $artifact; see $CACHE/maven.log"
   done
   mv "$partial" "$HADOOP_DIR"
 }
