@@ -8,7 +8,7 @@ import { recentPastRuns } from '../store/history.ts';
 import { setSetting } from '../store/settings.ts';
 import { queueKey } from './attempt-properties.ts';
 import type { Connections } from './context.ts';
-import { recentClientSeconds } from './job-history.ts';
+import { recentDriverTimes } from './job-history.ts';
 
 const freshMs = 5000;
 const runsForOverheads = 200;
@@ -34,7 +34,7 @@ export class ClusterView {
 
   relearnOverheads(): Overheads {
     const { db } = this.connections;
-    return (this.overheads = learnOverheads(recentPastRuns(db, runsForOverheads), recentClientSeconds(db)));
+    return (this.overheads = learnOverheads(recentPastRuns(db, runsForOverheads), recentDriverTimes(db)));
   }
 
   async pool(queue: string): Promise<Pool> {

@@ -1,5 +1,6 @@
 import { pathEdges } from '../batch/path-order.ts';
 import type { ResolvedJob } from '../batch/types.ts';
+import type { DriverTimes } from '../profiling/pool.ts';
 import { applicationsOf, selectAttempts } from '../store/attempts.ts';
 import { sql, type Store } from '../store/database.ts';
 import { pastRunsOfAttempt, pastRunsOfCommand } from '../store/history.ts';
@@ -76,10 +77,12 @@ export function pathOrder(db: Store, jobs: KnownJob[]): ReturnType<typeof pathEd
   );
 }
 
-/** From our recent launches to their first application. */
-export function recentClientSeconds(db: Store): number[] {
-  const text = `SELECT (min(applications.startedAt) - createdAt) / 1000.0 AS seconds
-    FROM (SELECT tag, createdAt FROM attempts ORDER BY rowid DESC LIMIT 200) JOIN applications USING (tag)
-    GROUP BY tag HAVING seconds > 0`;
-  return sql<number>(db, text).pluck().all();
+/** The edge node's part of our recent successes. The cluster's clock is read to the second, so a small skew is noise. */
+export function recentDriverTimes(db: Store): DriverTimes[] {
+  const text = `SELECT (min(applications.startedAt) - skew - createdAt) / 1000.0 AS clientSeconds,
+      (recent.finishedAt + skew - max(applications.finishedAt)) / 1000.0 AS exitSeconds
+    FROM (SELECT tag, createdAt, finishedAt, iif(abs(clusterCreatedAt - createdAt) > 2000, clusterCreatedAt - createdAt, 0) AS skew
+      FROM attempts WHERE state = 'succeeded' ORDER BY rowid DESC LIMIT 200) AS recent JOIN applications USING (tag)
+    GROUP BY tag HAVING clientSeconds > 0 AND exitSeconds >= 0`;
+  return sql<DriverTimes>(db, text).all();
 }

@@ -102,5 +102,13 @@ function advise(facts: ReducerFacts, untuned: Phase, rule: NonNullable<ResolvedJ
   const containers = Math.max(1, Math.floor(roomMb / (untuned.containerMb ?? pool.containerMb)));
   const evidence = { samples, runs: past.launches.flat(), failedCounts: past.failedCounts, inputBytes };
   const bounds = { min: spec.minReduces, max: spec.maxReduces, mayExperiment };
-  return adviseReducers({ ...evidence, ...bounds, untuned, clusterMb, containers, rule });
+  return adviseReducers({
+    ...evidence,
+    ...bounds,
+    untuned,
+    clusterMb,
+    containers,
+    grantSeconds: pool.overheads.grantSeconds,
+    rule,
+  });
 }

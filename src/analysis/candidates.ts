@@ -33,6 +33,7 @@ export function adviceByRun(runs: ObservedRun[], pool: Pool, clusterMb: number):
         inputBytes: run.inputBytes,
         clusterMb,
         containers: Math.max(1, containers),
+        grantSeconds: pool.overheads.grantSeconds,
         rule: 'planned',
         mayExperiment: true,
       });

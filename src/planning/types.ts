@@ -78,10 +78,14 @@ export interface Overheads {
   masterStartSeconds: number;
   /** A container falling free to the next task's launch in it. */
   containerGapSeconds: number;
+  /** The time from one new container to the next, since YARN hands out only so many on each node's heartbeat. */
+  grantSeconds?: number;
   /** The last task ending to the application ending. */
   commitSeconds: number;
   /** How long an ApplicationMaster keeps its container after that. Without it, Hadoop's five seconds. */
   masterLingerSeconds?: number;
+  /** The application ending to its driver's exit being seen, which is when dependants may go. */
+  exitSeconds?: number;
   /** One reducer's copy rate. */
   shuffleBytesPerSecond: number;
 }

@@ -25,6 +25,8 @@ export interface PastRun {
   shortestReduceSeconds?: number;
   /** Median time from one task ending to the next starting, where a phase ran in waves. */
   containerGapSeconds?: number;
+  /** Median time from one task starting to the next, in a phase's first wave. */
+  grantSeconds?: number;
   /** Mean copy time of reducers that started after the last map. */
   copySeconds?: number;
   masterMb?: number;

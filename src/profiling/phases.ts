@@ -18,7 +18,14 @@ interface ObservedPhase {
 
 export type TaskFacts = Pick<
   PastRun,
-  'maps' | 'reduces' | 'firstTaskAt' | 'lastMapAt' | 'lastTaskAt' | 'shortestReduceSeconds' | 'containerGapSeconds'
+  | 'maps'
+  | 'reduces'
+  | 'firstTaskAt'
+  | 'lastMapAt'
+  | 'lastTaskAt'
+  | 'shortestReduceSeconds'
+  | 'containerGapSeconds'
+  | 'grantSeconds'
 >;
 
 /** Among this many maps, the slowest few are a sick node more often than they are the job. */
@@ -58,6 +65,16 @@ function gapsBetweenWaves({ tasks, spans }: ObservedPhase): number[] {
   return Array.from(starts.subarray(width), (start, index) => (start - (ends[index] ?? start)) / 1000);
 }
 
+/** Before any task of a phase has ended, only the scheduler's pace, or a full queue, spaces their starts. */
+function gapsInFirstWave({ tasks, spans }: ObservedPhase): number[] {
+  if (spans.length < tasks) return [];
+  const firstEnd = least(spans.map((span) => span.end)) ?? 0;
+  const starts = Float64Array.from(spans, (span) => span.start)
+    .filter((start) => start < firstEnd)
+    .sort();
+  return Array.from(starts.subarray(1), (start, index) => (start - starts[index]!) / 1000);
+}
+
 /** Slow reducers stay in the mean: among them the cause is skew, which will be there tomorrow too. */
 export function measurePhases(maps: ObservedPhase, reduces: ObservedPhase): TaskFacts {
   const all = [...maps.spans, ...reduces.spans];
@@ -71,5 +88,6 @@ export function measurePhases(maps: ObservedPhase, reduces: ObservedPhase): Task
     lastTaskAt: most(all.map((span) => span.end)),
     shortestReduceSeconds: least(reduceSeconds),
     containerGapSeconds: median([...gapsBetweenWaves(maps), ...gapsBetweenWaves(reduces)]),
+    grantSeconds: median([...gapsInFirstWave(maps), ...gapsInFirstWave(reduces)]),
   };
 }

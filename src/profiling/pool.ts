@@ -1,7 +1,7 @@
 import type { QueueCapacity, SiteDefaults } from '../hadoop/types.ts';
 import type { Overheads, Pool } from '../planning/types.ts';
 import type { PastRun } from './past-run.ts';
-import { median, secondsBetween } from './statistics.ts';
+import { median, quantile, secondsBetween } from './statistics.ts';
 
 /** Used until there is history. */
 const statedOverheads: Overheads = {
@@ -14,6 +14,8 @@ const statedOverheads: Overheads = {
 
 /** A longer wait for a container is other jobs holding the queue, and no overhead. */
 const longestIdleWaitSeconds = 5;
+/** Each node is offered at least one container this often. */
+const heartbeatSeconds = 1;
 /** A smaller copy times a JVM's start and not the network. */
 const tellingCopyBytes = 256 * 1024 ** 2;
 
@@ -33,15 +35,23 @@ function copyRate({ shuffleBytes = 0, reduces, copySeconds }: PastRun): number |
   return copySeconds && bytes >= tellingCopyBytes ? bytes / copySeconds : undefined;
 }
 
-/** `clientSeconds` are measured times from launching a driver to its application being accepted. */
-export function learnOverheads(runs: PastRun[], clientSeconds: number[]): Overheads {
+/** What only our own launches show, since JobHistory does not see the driver. */
+export type DriverTimes = Required<Pick<Overheads, 'clientSeconds' | 'exitSeconds'>>;
+
+export function learnOverheads(runs: PastRun[], drivers: DriverTimes[]): Overheads {
   const timed = runs.filter((run) => run.succeeded && !run.uberized);
   const gaps = timed.map((run) => run.containerGapSeconds);
   const commits = timed.map((run) => secondsBetween(run.lastTaskAt, run.finishedAt));
   return {
-    clientSeconds: median(clientSeconds) ?? statedOverheads.clientSeconds,
+    clientSeconds: median(drivers.map((driver) => driver.clientSeconds)) ?? statedOverheads.clientSeconds,
+    exitSeconds: median(drivers.map((driver) => driver.exitSeconds)),
     masterStartSeconds: masterStartSeconds(timed) ?? statedOverheads.masterStartSeconds,
     containerGapSeconds: idleWait(gaps) ?? statedOverheads.containerGapSeconds,
+    // A full queue only ever widens these gaps, so the quicker runs tell the truth.
+    grantSeconds: quantile(
+      timed.map((run) => run.grantSeconds),
+      0.25,
+    ),
     commitSeconds: median(commits) ?? statedOverheads.commitSeconds,
     shuffleBytesPerSecond: median(timed.map(copyRate)) ?? statedOverheads.shuffleBytesPerSecond,
   };
@@ -68,6 +78,6 @@ export function poolOf(
     sharing: capacity.sharing,
     siteSlowStart: site.slowStart,
     maxRunning,
-    overheads,
+    overheads: { ...overheads, grantSeconds: Math.min(overheads.grantSeconds ?? 0, heartbeatSeconds / capacity.nodes) },
   };
 }

@@ -34,7 +34,7 @@ export function adviseReducers(request: AdviceRequest): Advice {
   const match = matchSignature(fresh, request.inputBytes ?? runs[0]?.inputBytes);
   const model = runs.length > 0 ? taskModel(observations, keys) : modelWithoutRuns(request, match);
   const phaseAt = (tasks: number): Phase => ({ ...untuned, tasks, ...model(tasks) });
-  const secondsAt = (tasks: number): number => phaseSeconds(phaseAt(tasks), containers);
+  const secondsAt = (tasks: number): number => phaseSeconds(phaseAt(tasks), containers, request.grantSeconds);
 
   const guard = guardFor(request, observations);
   const allowed = allowedCounts(request, guard, keys, match);

@@ -22,10 +22,12 @@ const distinctRatio = 1.4;
 const noise = 0.15;
 
 /** How long a reduce phase lasts with the cluster to itself. */
-export function phaseSeconds(phase: Phase, containers: number): number {
-  const waves = Math.ceil(phase.tasks / Math.max(1, Math.min(containers, phase.runningLimit || Infinity)));
+export function phaseSeconds(phase: Phase, containers: number, grantSeconds = 0): number {
+  const width = Math.max(1, Math.min(containers, phase.runningLimit || Infinity));
+  const waves = Math.ceil(phase.tasks / width);
+  const rampUp = Math.max(0, Math.min(phase.tasks, width) - 1) * grantSeconds;
   const earlierWaves = Math.max(0, waves - 1) * (phase.meanSeconds + waveGapSeconds);
-  return earlierWaves + (phase.longestSeconds ?? phase.meanSeconds) + phase.tasks * handlingSeconds;
+  return rampUp + earlierWaves + (phase.longestSeconds ?? phase.meanSeconds) + phase.tasks * handlingSeconds;
 }
 
 /**

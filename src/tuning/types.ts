@@ -34,6 +34,8 @@ export interface AdviceRequest {
   clusterMb: number;
   /** Reducers that can run at once. */
   containers: number;
+  /** The time from one new container to the next. */
+  grantSeconds?: number;
   rule: ReducerRule;
   min?: number;
   max?: number;

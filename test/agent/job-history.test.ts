@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pastOf } from '../../src/agent/job-history.ts';
+import { pastOf, recentDriverTimes } from '../../src/agent/job-history.ts';
 import { commandBatch, resolveBatch } from '../../src/batch/resolve.ts';
 import { beginAttempt, saveApplication, updateAttempt } from '../../src/store/attempts.ts';
 import { openStore } from '../../src/store/database.ts';
@@ -22,3 +22,17 @@ test("a past run has the input size that was measured for it, and otherwise Hado
   updateJob(db, job.id, { plan: { inputBytes: 9e9 } });
   expect(pastOf(db, job).launches[0][0].inputBytes).toBe(9e9);
 });
+
+test.each([0, 600_000, -600_000])(
+  "a driver's start and exit are timed right with the cluster's clock %i ms off",
+  (skew) => {
+    const db = openStore(scratchDirectory());
+    const batch = resolveBatch(commandBatch(['hadoop', 'jar', 'a.jar'], { name: 'scan' }), [], { startAt: 0 });
+    const [job] = jobsOfRun(db, enqueueRun(db, batch, { kind: 'command' }).run.id);
+    const { tag, createdAt } = beginAttempt(db, job, { host: 'local', properties: {} });
+    const [startedAt, finishedAt] = [createdAt + skew + 3000, createdAt + skew + 60_000];
+    saveApplication(db, tag, { id: 'application_1_1', state: 'succeeded', diagnostics: '', startedAt, finishedAt });
+    updateAttempt(db, tag, { state: 'succeeded', clusterCreatedAt: createdAt + skew, finishedAt: createdAt + 62_000 });
+    expect(recentDriverTimes(db)).toEqual([{ clientSeconds: 3, exitSeconds: 2 }]);
+  },
+);

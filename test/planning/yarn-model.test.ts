@@ -20,6 +20,20 @@ test('every overhead is paid', () => {
   expect(only).toMatchObject({ releaseSeconds: 0, mapsStartSeconds: 8, mapsEndSeconds: 18, finishSeconds: 28 });
 });
 
+test("a dependant waits for the driver's exit", () => {
+  const pool = poolOf(4);
+  const jobs = [job('a', 1, 10), job('b', 1, 10, 0, 0, { after: ['a'] })];
+  expect(finishes(jobs, { ...pool, overheads: { ...pool.overheads, exitSeconds: 3 } })).toEqual({ a: 13, b: 26 });
+});
+
+test("the scheduler's pace slows a job's growth, but not the waves after it", () => {
+  const paced = (containers: number, grantSeconds: number) =>
+    poolOf(containers, { overheads: { ...poolOf(1).overheads, grantSeconds } });
+  expect(makespan([job('a', 10, 60)], paced(11, 1))).toBe(70);
+  expect(makespan([job('a', 30, 60)], paced(11, 1))).toBe(190);
+  expect(makespan([job('a', 99, 60)], paced(100, 0.02))).toBe(61);
+});
+
 test('container sizes, running limits and other tenants narrow a phase', () => {
   const withMaps = (maps: object) => [{ ...job('a', 0, 0), maps: { tasks: 8, meanSeconds: 10, ...maps } }];
   expect(makespan(withMaps({ containerMb: 2048 }), poolOf(9))).toBe(20);

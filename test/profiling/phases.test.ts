@@ -33,6 +33,11 @@ test('the gap between containers is seen only where tasks ran in waves', () => {
   expect(measurePhases(phase([0, 10], [1, 11]), phase([15, 20])).containerGapSeconds).toBeUndefined();
 });
 
+test("the scheduler's pace is seen in the first wave only", () => {
+  expect(measurePhases(phase([0, 10], [1, 11], [2, 12], [20, 30], [40, 50]), phase()).grantSeconds).toBe(1);
+  expect(measurePhases(phase([0, 10]), phase([15, 20])).grantSeconds).toBeUndefined();
+});
+
 test('a job with no reducers has none, and no NaN', () => {
   expect(measurePhases(phase([0, 10]), phase()).reduces).toEqual({ tasks: 0, meanSeconds: 0 });
 });

@@ -100,7 +100,13 @@ describe('learnOverheads', () => {
   };
 
   test('keeps the wait in the queue out, even when most jobs waited', () => {
-    expect(learnOverheads([ran(0), ran(300), ran(600)], [2, 3, 40])).toMatchObject({
+    expect(
+      learnOverheads(
+        [ran(0), ran(300), ran(600)],
+        [2, 3, 40].map((seconds) => ({ clientSeconds: seconds, exitSeconds: seconds / 2 })),
+      ),
+    ).toMatchObject({
+      exitSeconds: 1.5,
       clientSeconds: 3,
       masterStartSeconds: 5,
       containerGapSeconds: 1,

@@ -37,6 +37,11 @@ describe('learning from runs', () => {
     expect(nights({ work: 2000 }, {})).toEqual([1, 10, 21, 21, 21, 21]);
   });
 
+  test('where containers come one a second, it stops at the count whose launch costs what it saves', () => {
+    expect(nights({ work: 160 }, {}).at(-1)).toBeGreaterThan(18);
+    expect(nights({ work: 160 }, { grantSeconds: 1 })).toEqual([1, 9, 9, 9, 9, 9]);
+  });
+
   test('a skewed job gives back the reducers that it cannot use', () => {
     const job = { work: 200, hot: 0.85 };
     expect(Math.max(...nights(job, {}).slice(2))).toBeLessThanOrEqual(4);

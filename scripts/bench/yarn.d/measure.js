@@ -1,4 +1,4 @@
-import { createHash, randomInt } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,6 +6,7 @@ import { contenderNamed } from './contenders.js';
 import { run } from './sandbox.js';
 import { batchOf } from './shapes.js';
 
+/** Digits in a row could pass for a date, and make two families one. */
 const inLetters = (text) => text.replace(/\d/g, (digit) => 'abcdefghij'[digit]);
 
 async function awaitIdle(sandbox) {
@@ -56,7 +57,7 @@ export async function measure({ shape, seed, scale, contender }, directory, sand
   const { reducers, prepare } = contenderNamed(contender);
   // Runs of one family look to warpbeam like nights of one batch, so it learns from its rivals' runs as from a script's.
   const family = inLetters(`${shape}-${seed}-${Math.round(scale * 100)}-${reducers === 'hive' ? 'hive' : 'default'}`);
-  const output = `/bench/${family}/${randomInt(1e8, 1e9)}`;
+  const output = `/bench/${family}/${Date.now()}`;
   const jobs = batchOf(shape, seed, scale, sandbox).map((job) => {
     const count = reducers === 'hive' ? [`-Dmapreduce.job.reduces=${job.hiveReduces}`] : [];
     const words = [sandbox.hadoop, 'jar', ...job.program, ...count, ...job.args, `${output}/${job.name}`];

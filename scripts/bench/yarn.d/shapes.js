@@ -5,7 +5,6 @@ import { run } from './sandbox.js';
 const secondsPerReducer = 20;
 const bytesPerReducer = 64e6;
 
-// Names hold no digits, because warpbeam takes paths that differ only in their numbers for one job's.
 const letter = (index) => String.fromCharCode(97 + index);
 const several = (count, prefix, sizeOf) =>
   Array.from({ length: count }, (_, index) => [`${prefix}-${letter(index)}`, ...sizeOf()]);

@@ -7,7 +7,7 @@ import { copySeconds, isShellStep, usableMb } from './pool.ts';
 /** A shuffle is large when copying takes a reducer this long, and is this share of the job's time. */
 const largeShuffle = { seconds: 5, share: 0.1 };
 /** What a choice must gain for the whole batch, as a share of the objective, to be worth making. */
-const price = { moreReducers: 0.003, earlyRelease: 0.003 };
+const price = { moreReducers: 0.003, earlyRelease: 0.003, unusualSlowStart: 0.003 };
 
 function mayChooseSlowStart(job: PlanJob, pool: Pool): boolean {
   if (job.slowStart !== undefined || job.shuffleBytes === undefined || job.reduces.tasks === 0) return false;
@@ -54,9 +54,16 @@ export function yarnChoices(jobs: PlanJob[], pool: Pool): Choices {
   }
 
   function priceOf(job: PlanJob, index: number): number {
-    const { reduces, reduceChoices } = jobs[index]!;
+    const { reduces, reduceChoices, slowStart } = jobs[index]!;
+    // Early reducers that the model finds free hold containers for real, as soon as the maps run late.
+    const isUsual =
+      job.slowStart === slowStart || job.slowStart === 1 || job.slowStart === presets[0]![index]!.slowStart;
     const steps = job.reduces === reduces ? 0 : 1 + reduceChoices!.indexOf(job.reduces) / reduceChoices!.length;
-    return steps * price.moreReducers + (job.pace === 'early' ? price.earlyRelease : 0);
+    return (
+      steps * price.moreReducers +
+      (job.pace === 'early' ? price.earlyRelease : 0) +
+      (isUsual ? 0 : price.unusualSlowStart)
+    );
   }
 
   return { presets, vary, priceOf };

@@ -2,6 +2,7 @@ import { Heap } from '../heap.ts';
 import type { Timeline } from '../search/simulation.ts';
 import type { Pool } from '../types.ts';
 import type { Application } from './application.ts';
+import { Grants } from './grants.ts';
 import { copySeconds, leadSeconds, usableMb } from './pool.ts';
 import type { Tasks } from './tasks.ts';
 
@@ -34,6 +35,7 @@ export class Cluster {
   applications: Application[] = [];
   private events = new Heap<Event>();
   private lastGroup: Event | undefined;
+  private grants: Grants;
   private freeMb: number;
   private mastersMb = 0;
   private readonly usableMb: number;
@@ -46,10 +48,11 @@ export class Cluster {
   ) {
     this.freeMb = this.usableMb = usableMb(pool);
     this.lead = leadSeconds(pool);
+    this.grants = new Grants(pool.overheads.grantSeconds);
   }
 
   get nextEventAt(): number {
-    return this.events.leastKey;
+    return Math.min(this.events.leastKey, this.grants.resumeAt);
   }
 
   /** Takes in a job just released, or one found under way. */
@@ -69,6 +72,7 @@ export class Cluster {
   advanceTo(time: number): void {
     this.mbSeconds += (this.usableMb - this.freeMb) * (time - this.now);
     this.now = time;
+    this.grants.advanceTo(time);
     while (this.events.leastKey <= time + 1e-9) this.handle(this.events.pop());
   }
 
@@ -90,6 +94,7 @@ export class Cluster {
     const copies = new Map(this.applications.map((application) => [application, application.copy()]));
     const cluster = new Cluster(this.pool, onEnd);
     cluster.now = this.now;
+    cluster.grants = this.grants.copy();
     cluster.freeMb = this.freeMb;
     cluster.mastersMb = this.mastersMb;
     cluster.applications = [...copies.values()];
@@ -122,6 +127,7 @@ export class Cluster {
       const { masterMb, maps } = application;
       const limitMb = Math.min(this.pool.masterLimitMb, this.usableMb - maps.mb);
       if (masterMb > this.freeMb || (this.mastersMb > 0 && this.mastersMb + masterMb > limitMb)) return false;
+      if (this.grants.take(1, this.now) === 0) return false;
       this.startMaster(application);
       return true;
     }
@@ -134,9 +140,10 @@ export class Cluster {
 
   private grantTasks(application: Application, tasks: Tasks, wanted: number, portionMb: number): boolean {
     if (wanted <= 0 || this.freeMb < tasks.mb) return false;
-    const containers = Math.min(wanted, Math.floor(this.freeMb / tasks.mb), Math.ceil(portionMb / tasks.mb));
-    this.launch(application, tasks, containers);
-    return true;
+    const fitting = Math.min(wanted, Math.floor(this.freeMb / tasks.mb), Math.ceil(portionMb / tasks.mb));
+    const containers = this.grants.take(fitting, this.now);
+    if (containers > 0) this.launch(application, tasks, containers);
+    return containers > 0;
   }
 
   private startMaster(application: Application): void {
@@ -276,6 +283,7 @@ export class Cluster {
     }
     const doneBefore = tasks.done;
     this.freeMb += containers * tasks.mb;
+    this.grants.addFreed(containers);
     tasks.running -= containers;
     tasks.done += containers * group.rounds;
     if (group.ending) tasks.ending -= containers;

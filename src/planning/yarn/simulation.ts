@@ -104,7 +104,8 @@ export class YarnSimulation implements Simulation {
   }
 
   private readonly leaveCluster = ({ job }: Application): void => {
-    this.timers.push(this.cluster.now + (job.offClusterSeconds ?? 0), { kind: 'exit', job });
+    const { exitSeconds = 0 } = this.batch.pool.overheads;
+    this.timers.push(this.cluster.now + exitSeconds + (job.offClusterSeconds ?? 0), { kind: 'exit', job });
   };
 
   private ring(timer: Timer): void {
