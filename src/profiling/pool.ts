@@ -14,20 +14,23 @@ const statedOverheads: Overheads = {
 
 /** A longer wait for a container is other jobs holding the queue, and no overhead. */
 const longestIdleWaitSeconds = 5;
+/** The same for an ApplicationMaster, whose wait includes fetching the job's files and starting a JVM. */
+const longestIdleLaunchSeconds = 20;
 /** Each node is offered at least one container this often. */
 const heartbeatSeconds = 1;
 /** A smaller copy times a JVM's start and not the network. */
 const tellingCopyBytes = 256 * 1024 ** 2;
 
 /** How long a container takes to come when one is free, from waits that also include a full queue. */
-function idleWait(seconds: (number | undefined)[]): number | undefined {
-  return median(seconds.filter((value) => value !== undefined && value <= longestIdleWaitSeconds));
+function idleWait(seconds: (number | undefined)[], longest: number): number | undefined {
+  return median(seconds.filter((value) => value !== undefined && value <= longest));
 }
 
 function masterStartSeconds(runs: PastRun[]): number | undefined {
   const setUp = median(runs.map((run) => secondsBetween(run.masterStartedAt, run.startedAt)));
   const launches = runs.map((run) => secondsBetween(run.submittedAt, run.masterStartedAt));
-  return setUp === undefined ? undefined : setUp + (idleWait(launches) ?? longestIdleWaitSeconds / 2);
+  const launch = idleWait(launches, longestIdleLaunchSeconds);
+  return setUp === undefined || launch === undefined ? undefined : setUp + launch;
 }
 
 function copyRate({ shuffleBytes = 0, reduces, copySeconds }: PastRun): number | undefined {
@@ -46,7 +49,7 @@ export function learnOverheads(runs: PastRun[], drivers: DriverTimes[]): Overhea
     clientSeconds: median(drivers.map((driver) => driver.clientSeconds)) ?? statedOverheads.clientSeconds,
     exitSeconds: median(drivers.map((driver) => driver.exitSeconds)),
     masterStartSeconds: masterStartSeconds(timed) ?? statedOverheads.masterStartSeconds,
-    containerGapSeconds: idleWait(gaps) ?? statedOverheads.containerGapSeconds,
+    containerGapSeconds: idleWait(gaps, longestIdleWaitSeconds) ?? statedOverheads.containerGapSeconds,
     // A full queue only ever widens these gaps, so the quicker runs tell the truth.
     grantSeconds: quantile(
       timed.map((run) => run.grantSeconds),

@@ -93,6 +93,16 @@ describe('estimateUnseen', () => {
 });
 
 describe('learnOverheads', () => {
+  test("an ApplicationMaster's slow launch counts, and a queue that was always full teaches nothing", () => {
+    const launchedAfter = (seconds: number) =>
+      learnOverheads(
+        [pastRun({ submittedAt: 0, masterStartedAt: seconds * 1000, startedAt: seconds * 1000 + 1000 })],
+        [],
+      );
+    expect(launchedAfter(12).masterStartSeconds).toBe(13);
+    expect(launchedAfter(300).masterStartSeconds).toBe(learnOverheads([], []).masterStartSeconds);
+  });
+
   const ran = (queueSeconds: number) => {
     const masterStartedAt = (queueSeconds + 3) * 1000;
     const times = { submittedAt: 0, masterStartedAt, startedAt: masterStartedAt + 2000 };
