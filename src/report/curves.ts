@@ -41,7 +41,9 @@ export function signatureCharts(db: Store, key: string): CurveChart[] {
     const { tuned, inputBytes, stale, efficient, fast, basis } = summary;
     const planned = tuned === 'reduces' ? plan?.reduces : undefined;
     const notes = [
-      planned ? `In its latest plan: ${plan?.reducesReason ?? planned}` : 'No plan has set a count yet, so the efficient one is marked.',
+      planned
+        ? `In its latest plan: ${plan?.reducesReason ?? planned}`
+        : 'No plan has set a count yet, so the efficient one is marked.',
       `Efficient: ${efficient} (${basis}). Fast: ${fast}.`,
       ...(stale ? [`Stale, and so not used: ${stale}.`] : []),
     ];
