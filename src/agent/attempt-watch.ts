@@ -39,7 +39,7 @@ export class AttemptWatch {
   async tendDriver(attempt: Attempt, { state }: DriverReport): Promise<void> {
     const { db, launcher } = this.context;
     const { tag, host } = attempt;
-    const { callerPid, spec } = this.job;
+    const { callerPid } = this.job;
     if (state.kind === 'unclaimed') {
       const callerWillStartIt = callerPid && isAlive(callerPid) && !attempt.stopCause;
       // Claiming the directory ourselves proves that the launch never started, and that it never will.
@@ -52,8 +52,8 @@ export class AttemptWatch {
       if (this.termSentAt === undefined) await launcher.stop(host, tag, 'TERM');
       else if (performance.now() - this.termSentAt > termToKillMs) await launcher.stop(host, tag, 'KILL');
       this.termSentAt ??= performance.now();
-    } else if (spec.timeoutSeconds && Date.now() > attempt.createdAt + spec.timeoutSeconds * 1000) {
-      sql(db, "UPDATE attempts SET stopCause = coalesce(stopCause, 'timeout') WHERE tag = ?").run(tag);
+    } else {
+      this.stopIfOverdue(attempt);
     }
   }
 
@@ -64,6 +64,7 @@ export class AttemptWatch {
     this.live = holdings.live;
     this.recordProgress(attempt, holdings);
     if (attempt.stopCause) for (const { id } of holdings.live) await resourceManager.kill(id);
+    else if (holdings.live.length > 0) this.stopIfOverdue(attempt);
     if (!report) return;
 
     // A directory that was once claimed and is now missing has been removed by someone.
@@ -75,6 +76,13 @@ export class AttemptWatch {
     const mayBeIncomplete =
       failedUnseen && (await resourceManager.info()).startedAt > (attempt.clusterCreatedAt ?? attempt.createdAt);
     await conclude(this.context, attempt, this.job, { driver, applications: holdings.applications, mayBeIncomplete });
+  }
+
+  /** Only for an attempt with a live driver or application: one that ended while no agent looked is not late. */
+  private stopIfOverdue({ tag, createdAt }: Attempt): void {
+    const { timeoutSeconds } = this.job.spec;
+    if (!timeoutSeconds || Date.now() <= createdAt + timeoutSeconds * 1000) return;
+    sql(this.context.db, "UPDATE attempts SET stopCause = coalesce(stopCause, 'timeout') WHERE tag = ?").run(tag);
   }
 
   private driverHasSettled(attempt: Attempt, { state }: DriverReport): boolean {

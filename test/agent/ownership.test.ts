@@ -37,3 +37,15 @@ test('an application is followed though its client died before logging it, and o
   expect(await site.states('night')).toEqual({ died: 'failed', refused: 'failed' });
   expect(site.yarn.apps.map(({ finalStatus }) => finalStatus)).toEqual(['SUCCEEDED']);
 });
+
+test.each(['exit 0', 'exit 1', 'kill -KILL $PPID $$'])(
+  'a timeout kills an application whose driver has ended with `%s`',
+  async (ending) => {
+    const site = await fakeSite();
+    const submit = `curl -s --noproxy '*' "${site.yarn.url}/stand-in/submit?tag=$WARPBEAM_TAG"`;
+    const jobs = { a: { shell: `${submit}; ${ending}`, timeout: '2s' } };
+    writeFileSync(site.path('night.yaml'), JSON.stringify({ jobs }));
+    await site.run('run', 'night.yaml');
+    expect([await site.states('night'), site.yarn.apps[0].state]).toEqual([{ a: 'failed' }, 'KILLED']);
+  },
+);
