@@ -1,6 +1,6 @@
 import type { PlanJob, Pool } from './types.ts';
 import { Application } from './yarn/application.ts';
-import { isShellStep, leadSeconds, usableMb } from './yarn/pool.ts';
+import { isShellStep, lookAheadSeconds, usableMb } from './yarn/pool.ts';
 
 /** A client with no application after this long, or after five usual starts, no longer holds others back. */
 const clientPatienceSeconds = 20;
@@ -32,7 +32,7 @@ export function headStartSeconds(pool: Pool): number {
  */
 export function isDue(applications: Application[], next: PlanJob, pool: Pool, now: number): boolean {
   if (applications.length === 0 || isShellStep(next)) return true;
-  const lead = leadSeconds(pool);
+  const lookAhead = lookAheadSeconds(pool);
   let roomMb = usableMb(pool) - (next.masterMb ?? pool.masterMb);
   let overlaps = false;
   for (const application of applications) {
@@ -41,7 +41,7 @@ export function isDue(applications: Application[], next: PlanJob, pool: Pool, no
       overlaps = true;
     }
     // Between two jobs of unknown size there is no order worth keeping.
-    if (!(next.guessed && application.job.guessed)) roomMb -= application.demandMb(lead);
+    if (!(next.guessed && application.job.guessed)) roomMb -= application.demandMb(lookAhead);
   }
   const mapMb = next.maps.containerMb ?? pool.containerMb;
   if (overlaps && !next.guessed) return roomMb >= Math.min(next.maps.tasks, next.maps.runningLimit || Infinity) * mapMb;

@@ -80,6 +80,10 @@ export interface Overheads {
   containerGapSeconds: number;
   /** The time from one new container to the next, since YARN hands out only so many on each node's heartbeat. */
   grantSeconds?: number;
+  /** The time from one JVM's start to the next when every processor is busy with them. */
+  launchSeconds?: number;
+  /** The part of a task's time that goes on its start. A reducer that comes early has it behind it when the maps end. */
+  taskStartSeconds?: number;
   /** The last task ending to the application ending. */
   commitSeconds: number;
   /** How long an ApplicationMaster keeps its container after that. Without it, Hadoop's five seconds. */

@@ -1,4 +1,5 @@
 import type { Phase } from '../planning/types.ts';
+import { startUpSeconds } from '../tuning/task-model.ts';
 import type { PastRun } from './past-run.ts';
 import { least, mean, median, most, quantile } from './statistics.ts';
 
@@ -32,12 +33,13 @@ export type TaskFacts = Pick<
 const manyMaps = 50;
 const stragglerQuantile = 0.98;
 
-/** Seconds of each task, counted from `notBefore` for one that was already waiting then. */
+/** Seconds of each task. One that was already waiting at `notBefore` has its start-up and its time from then. */
 function workSeconds(spans: Span[], notBefore = 0): number[] {
+  const latestStart = notBefore - startUpSeconds * 1000;
   const exact = spans.filter((span) => span.isExact);
   return (exact.length > 0 ? exact : spans).map(
     // A map that is run again can end after a reducer that had no need of it.
-    ({ start, end }) => Math.max(0, end - (end > notBefore ? Math.max(start, notBefore) : start)) / 1000,
+    ({ start, end }) => Math.max(0, end - (end > notBefore ? Math.max(start, latestStart) : start)) / 1000,
   );
 }
 

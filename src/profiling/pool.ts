@@ -1,7 +1,9 @@
 import type { QueueCapacity, SiteDefaults } from '../hadoop/types.ts';
 import type { Overheads, Pool } from '../planning/types.ts';
+import { startUpSeconds } from '../tuning/task-model.ts';
+import { learnLaunchSeconds } from './crowding.ts';
 import type { PastRun } from './past-run.ts';
-import { median, quantile, secondsBetween } from './statistics.ts';
+import { median, secondsBetween } from './statistics.ts';
 
 /** Used until there is history. */
 const statedOverheads: Overheads = {
@@ -16,8 +18,8 @@ const statedOverheads: Overheads = {
 const longestIdleWaitSeconds = 5;
 /** The same for an ApplicationMaster, whose wait includes fetching the job's files and starting a JVM. */
 const longestIdleLaunchSeconds = 20;
-/** Each node is offered at least one container this often. */
-const heartbeatSeconds = 1;
+/** Each node is offered a container, and can start its JVM, at least this often. */
+const slowestNodeSeconds = 1;
 /** A smaller copy times a JVM's start and not the network. */
 const tellingCopyBytes = 256 * 1024 ** 2;
 
@@ -50,11 +52,9 @@ export function learnOverheads(runs: PastRun[], drivers: DriverTimes[]): Overhea
     exitSeconds: median(drivers.map((driver) => driver.exitSeconds)),
     masterStartSeconds: masterStartSeconds(timed) ?? statedOverheads.masterStartSeconds,
     containerGapSeconds: idleWait(gaps, longestIdleWaitSeconds) ?? statedOverheads.containerGapSeconds,
-    // A full queue only ever widens these gaps, so the quicker runs tell the truth.
-    grantSeconds: quantile(
-      timed.map((run) => run.grantSeconds),
-      0.25,
-    ),
+    grantSeconds: median(timed.map((run) => run.grantSeconds)),
+    launchSeconds: learnLaunchSeconds(timed),
+    taskStartSeconds: startUpSeconds,
     commitSeconds: median(commits) ?? statedOverheads.commitSeconds,
     shuffleBytesPerSecond: median(timed.map(copyRate)) ?? statedOverheads.shuffleBytesPerSecond,
   };
@@ -72,6 +72,7 @@ export function poolOf(
   const capacityMb = Math.max(capacity.capacityMb, oneJobMb);
   // Other tenants take from our part only once they have filled the rest of the cluster.
   const freeForUsMb = capacity.clusterMb - Math.max(0, capacity.clusterUsedMb - ourUsedMb);
+  const forAllNodes = (seconds = 0): number => Math.min(seconds, slowestNodeSeconds / capacity.nodes);
   return {
     capacityMb,
     masterLimitMb: capacity.masterLimitMb,
@@ -81,6 +82,10 @@ export function poolOf(
     sharing: capacity.sharing,
     siteSlowStart: site.slowStart,
     maxRunning,
-    overheads: { ...overheads, grantSeconds: Math.min(overheads.grantSeconds ?? 0, heartbeatSeconds / capacity.nodes) },
+    overheads: {
+      ...overheads,
+      grantSeconds: forAllNodes(overheads.grantSeconds),
+      launchSeconds: forAllNodes(overheads.launchSeconds),
+    },
   };
 }

@@ -40,6 +40,12 @@ test('the next job goes shortly before the last full wave ends', () => {
   expect(shouldRelease([mapping(large, 100, 40, 20, 0.3)], { ...small, pace: 'early' }, pool)).toBe(true);
 });
 
+test('a job goes sooner under FIFO, where it cannot take containers from the one before', () => {
+  const lastWave = [mapping(large, 100, 80, 20, 0.4)];
+  expect(shouldRelease(lastWave, small, pool)).toBe(true);
+  expect(shouldRelease(lastWave, small, { ...pool, sharing: 'fair' })).toBe(false);
+});
+
 test('room is kept for reducers that are about to be asked for', () => {
   const wide = job('wide', 20, 60, 30, 600);
   expect(shouldRelease([mapping(wide, 20, 0, 20, 0.66)], small, pool)).toBe(false);

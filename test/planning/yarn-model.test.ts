@@ -34,6 +34,19 @@ test("the scheduler's pace slows a job's growth, but not the waves after it", ()
   expect(makespan([job('a', 99, 60)], paced(100, 0.02))).toBe(61);
 });
 
+test('JVMs that start together wait for each other, beyond the wait that task times already hold', () => {
+  const crowded = poolOf(200, { overheads: { ...poolOf(1).overheads, launchSeconds: 1 } });
+  const smallJobs = (count: number) => Array.from({ length: count }, (_, n) => job(`j${n}`, 1, 10));
+  expect(makespan(smallJobs(1), crowded)).toBe(10);
+  // Twenty jobs are 100 starts; the last is half done, and 5 s of waiting is in its 10 s.
+  expect(makespan(smallJobs(20), crowded)).toBe(104.5);
+});
+
+test('a reducer that comes early has its start behind it when the maps end', () => {
+  const pool = poolOf(9, { overheads: { ...poolOf(1).overheads, taskStartSeconds: 3 } });
+  expect([0, 1].map((slowStart) => makespan([job('a', 2, 10, 1, 8, { slowStart })], pool))).toEqual([15, 18]);
+});
+
 test('container sizes, running limits and other tenants narrow a phase', () => {
   const withMaps = (maps: object) => [{ ...job('a', 0, 0), maps: { tasks: 8, meanSeconds: 10, ...maps } }];
   expect(makespan(withMaps({ containerMb: 2048 }), poolOf(9))).toBe(20);

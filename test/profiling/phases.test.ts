@@ -6,14 +6,14 @@ const phase = (...times: [start: number, end: number, isExact?: boolean][]) => (
   spans: times.map(([start, end, isExact = true]) => ({ start: start * 1000, end: end * 1000, isExact })),
 });
 
-test('a reducer is timed from the later of its start and the last map', () => {
+test('a reducer that came early has its start-up and its time after the last map', () => {
   const facts = measurePhases(phase([1, 50], [1, 100]), phase([10, 110], [120, 150]));
-  expect(facts.reduces).toEqual({ tasks: 2, meanSeconds: 20, longestSeconds: 30 });
+  expect(facts.reduces).toEqual({ tasks: 2, meanSeconds: 21.5, longestSeconds: 30 });
   expect(facts).toMatchObject({
     firstTaskAt: 1000,
     lastMapAt: 100_000,
     lastTaskAt: 150_000,
-    shortestReduceSeconds: 10,
+    shortestReduceSeconds: 13,
   });
 });
 

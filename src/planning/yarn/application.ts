@@ -58,11 +58,11 @@ export class Application {
     return this.maps.running * this.maps.mb + this.reduces.running * this.reduces.mb;
   }
 
-  /** The memory that it will hold or be asking for after the lead time. */
-  demandMb(lead: number): number {
+  /** The memory that it will hold or be asking for after the look-ahead. */
+  demandMb(lookAhead: number): number {
     const { maps, reduces } = this;
-    const mapsLeft = maps.leftAfter(lead);
-    const reducesLeft = maps.total - mapsLeft >= this.slowStartMaps ? reduces.leftAfter(lead) : reduces.running;
+    const mapsLeft = maps.leftAfter(lookAhead);
+    const reducesLeft = maps.total - mapsLeft >= this.slowStartMaps ? reduces.leftAfter(lookAhead) : reduces.running;
     return this.masterMb + Math.min(mapsLeft, maps.limit) * maps.mb + Math.min(reducesLeft, reduces.limit) * reduces.mb;
   }
 

@@ -2,7 +2,7 @@ import { sum } from '../../profiling/statistics.ts';
 import { largest } from '../numbers.ts';
 import type { PlanJob, Pool } from '../types.ts';
 import { Application } from './application.ts';
-import { copySeconds, isShellStep, leadSeconds, usableMb } from './pool.ts';
+import { earlySeconds, isShellStep, leadSeconds, usableMb } from './pool.ts';
 import type { YarnBatch } from './simulation.ts';
 import type { Tasks } from './tasks.ts';
 
@@ -30,7 +30,7 @@ export function leastCost(job: PlanJob, pool: Pool): Cost {
   }
   const application = Application.of(job, pool);
   const maps = phaseCost(application.maps, 0);
-  const reduces = phaseCost(application.reduces, copySeconds(job, pool));
+  const reduces = phaseCost(application.reduces, earlySeconds(job, pool, 1));
   const onCluster = maps.seconds + reduces.seconds + pool.overheads.commitSeconds;
   return {
     seconds: (progress ? 0 : leadSeconds(pool)) + onCluster + offClusterSeconds,

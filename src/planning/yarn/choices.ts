@@ -37,7 +37,12 @@ export function yarnChoices(jobs: PlanJob[], pool: Pool): Choices {
     (job.maps.tasks + job.reduces.tasks) * pool.containerMb < usableMb(pool) / 4
       ? 0
       : 1;
-  const presets = [preset(atOnceIfShort), preset(late), preset(() => undefined)];
+  const presets = [
+    preset(atOnceIfShort),
+    preset(late),
+    preset(() => undefined),
+    preset(late, () => ({ pace: 'early' })),
+  ];
   if (jobs.some((job) => job.reduceChoices?.length)) {
     presets.push(preset(late, (job) => ({ reduces: job.reduceChoices?.at(-1) ?? job.reduces })));
   }

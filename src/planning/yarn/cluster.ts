@@ -2,8 +2,9 @@ import { Heap } from '../heap.ts';
 import type { Timeline } from '../search/simulation.ts';
 import type { Pool } from '../types.ts';
 import type { Application } from './application.ts';
+import { Crowding, launchesPerJob } from './crowding.ts';
 import { Grants } from './grants.ts';
-import { copySeconds, leadSeconds, usableMb } from './pool.ts';
+import { earlySeconds, lookAheadSeconds, usableMb } from './pool.ts';
 import type { Tasks } from './tasks.ts';
 
 const masterLingerSeconds = 5;
@@ -36,10 +37,11 @@ export class Cluster {
   private events = new Heap<Event>();
   private lastGroup: Event | undefined;
   private grants: Grants;
+  private crowding: Crowding;
   private freeMb: number;
   private mastersMb = 0;
   private readonly usableMb: number;
-  private readonly lead: number;
+  private readonly lookAhead: number;
 
   constructor(
     private readonly pool: Pool,
@@ -47,8 +49,9 @@ export class Cluster {
     private readonly timeline?: Timeline,
   ) {
     this.freeMb = this.usableMb = usableMb(pool);
-    this.lead = leadSeconds(pool);
+    this.lookAhead = lookAheadSeconds(pool);
     this.grants = new Grants(pool.overheads.grantSeconds);
+    this.crowding = new Crowding(pool.overheads.launchSeconds);
   }
 
   get nextEventAt(): number {
@@ -95,6 +98,7 @@ export class Cluster {
     const cluster = new Cluster(this.pool, onEnd);
     cluster.now = this.now;
     cluster.grants = this.grants.copy();
+    cluster.crowding = this.crowding.copy();
     cluster.freeMb = this.freeMb;
     cluster.mastersMb = this.mastersMb;
     cluster.applications = [...copies.values()];
@@ -149,7 +153,8 @@ export class Cluster {
   private startMaster(application: Application): void {
     application.stage = 'starting';
     this.holdMaster(application, 1);
-    this.schedule('started', application, this.pool.overheads.masterStartSeconds);
+    const delay = this.crowding.delay(launchesPerJob, this.now);
+    this.schedule('started', application, this.pool.overheads.masterStartSeconds + delay);
   }
 
   private holdMaster({ masterMb }: Application, sign: 1 | -1): void {
@@ -158,7 +163,7 @@ export class Cluster {
   }
 
   private launch(application: Application, tasks: Tasks, containers: number): void {
-    const gap = this.pool.overheads.containerGapSeconds;
+    const gap = this.pool.overheads.containerGapSeconds + this.crowding.delay(containers, this.now);
     const isMaps = tasks === application.maps;
     if (this.timeline && isMaps && tasks.waiting === tasks.total) {
       this.timeline.get(application.job.name)!.mapsStartSeconds = this.now + gap;
@@ -233,12 +238,12 @@ export class Cluster {
         return;
       }
     }
-    const ending = at - this.lead <= this.now;
+    const ending = at - this.lookAhead <= this.now;
     if (ending) tasks.ending += containers;
     this.lastGroup = { kind, application, at, containers, rounds, ending };
-    // A group is first woken when it comes within the lead time, unless so much waits that no release can follow.
+    // A group is first woken when it comes within the look-ahead, unless so much waits that no release can follow.
     const isWatched = !ending && tasks.waiting <= 2 * tasks.width;
-    this.events.push(isWatched ? at - this.lead : at, this.lastGroup);
+    this.events.push(isWatched ? at - this.lookAhead : at, this.lastGroup);
   }
 
   private schedule(kind: Milestone, application: Application, delay: number): void {
@@ -283,7 +288,7 @@ export class Cluster {
     }
     const doneBefore = tasks.done;
     this.freeMb += containers * tasks.mb;
-    this.grants.addFreed(containers);
+    this.grants.addFreed(containers, this.now);
     tasks.running -= containers;
     tasks.done += containers * group.rounds;
     if (group.ending) tasks.ending -= containers;
@@ -302,9 +307,9 @@ export class Cluster {
     if (this.timeline) this.timeline.get(job.name)!.mapsEndSeconds = this.now;
     if (parked.length === 0) return;
     // Parked reducers have had the chance to copy the output of all but the last wave.
-    const copied = copySeconds(job, this.pool) * Math.max(1 - maps.width / maps.total, 0);
+    const done = earlySeconds(job, this.pool, Math.max(1 - maps.width / maps.total, 0));
     for (const { count, seconds, earliestEnd } of parked) {
-      this.endGroup(application, reduces, count, 1, Math.max(earliestEnd, this.now + Math.max(seconds - copied, 0)));
+      this.endGroup(application, reduces, count, 1, Math.max(earliestEnd, this.now + Math.max(seconds - done, 0)));
     }
     application.parked = [];
   }

@@ -3,7 +3,8 @@ const spanSeconds = 1;
 
 /**
  * The scheduler's pace. It hands out containers on the nodes' heartbeats, by default one at a time to tasks with no
- * locality. A container that ends brings a heartbeat of its own, so the pace limits growth and not replacement.
+ * locality. A container that ends brings a heartbeat of its own, so the pace limits growth and not replacement. That
+ * heartbeat also puts off the node's next one, by half an interval on average.
  */
 export class Grants {
   /** When a request that was turned down can be met. */
@@ -19,8 +20,10 @@ export class Grants {
     if (time >= this.resumeAt) this.resumeAt = Infinity;
   }
 
-  addFreed(containers: number): void {
+  addFreed(containers: number, now: number): void {
     this.freed += containers;
+    const putOffTo = Math.min(this.spanEnd + (containers * this.secondsEach) / 2, now + spanSeconds);
+    if (now < this.spanEnd) this.spanEnd = Math.max(this.spanEnd, putOffTo);
   }
 
   /** How many of `wanted` are granted now. */

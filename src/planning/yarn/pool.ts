@@ -12,8 +12,21 @@ export function leadSeconds({ overheads }: Pool): number {
   return overheads.clientSeconds + overheads.masterStartSeconds;
 }
 
+/**
+ * How long before there is room for it a job is released. Live counts are seconds old and clients can be slow, so it is
+ * more than the lead. It is longest under FIFO, where a job that comes early takes no containers from those before it.
+ */
+export function lookAheadSeconds(pool: Pool): number {
+  return leadSeconds(pool) * (pool.sharing === 'fifo' ? 3 : 1.5);
+}
+
 export function isShellStep(job: JobShape): boolean {
   return job.maps.tasks + job.reduces.tasks === 0;
+}
+
+/** What a reducer can have done before the last map ends: its start, and copying `share` of the maps' output. */
+export function earlySeconds(job: JobShape, pool: Pool, share: number): number {
+  return (pool.overheads.taskStartSeconds ?? 0) + copySeconds(job, pool) * share;
 }
 
 /** The part of each reducer's time that goes on copying map output. */

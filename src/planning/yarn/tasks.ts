@@ -1,6 +1,6 @@
 import { clamp } from '../numbers.ts';
 import type { Phase, Pool, TaskCounts } from '../types.ts';
-import { leadSeconds, usableMb } from './pool.ts';
+import { lookAheadSeconds, usableMb } from './pool.ts';
 
 /** The state of a job's maps, or of its reducers. */
 export class Tasks {
@@ -8,7 +8,7 @@ export class Tasks {
   waiting = 0;
   running = 0;
   done = 0;
-  /** Running tasks that end before a job released now could ask for their containers. */
+  /** Running tasks that end within the release rule's look-ahead. */
   ending = 0;
   /** The time of every task but the straggler. */
   seconds = 0;
@@ -47,7 +47,7 @@ export class Tasks {
     // Only their mean progress is known, so they are taken to be spread around it as widely as they can be.
     const left = 1 - this.elapsedShare;
     const spread = Math.max(Math.min(this.elapsedShare, left), 0.01);
-    const reach = this.seconds > 0 ? leadSeconds(pool) / this.seconds : Infinity;
+    const reach = this.seconds > 0 ? lookAheadSeconds(pool) / this.seconds : Infinity;
     this.ending = Math.round(this.running * clamp((reach - left + spread) / (2 * spread), 0, 1));
   }
 
@@ -61,9 +61,9 @@ export class Tasks {
     return Math.max(seconds - Math.ceil(this.total / this.width) * this.seconds, 0);
   }
 
-  /** How many will be unfinished after the lead time. Short tasks get through several waves in it. */
-  leftAfter(lead: number): number {
-    const furtherWaves = lead > this.seconds ? Math.min(lead / this.seconds - 1, 3) : 0;
+  /** How many will be unfinished after the look-ahead. Short tasks get through several waves in it. */
+  leftAfter(lookAhead: number): number {
+    const furtherWaves = lookAhead > this.seconds ? Math.min(lookAhead / this.seconds - 1, 3) : 0;
     return Math.max(this.total - this.done - this.ending * (1 + furtherWaves), 0);
   }
 
