@@ -24,6 +24,17 @@ const keyAndSeparator = /(?<![\w.-])(?:([\w.-]{1,300})(?:=|": ?)|(-[\w.-]{1,300}
 const urlPassword =
   /(?:\/\/[^\s/:@]{0,200}:(?!\d{1,5}[/?;,])|jdbc:oracle:\w{1,10}:\w{1,200}\/)([^\s@]{1,500}(?:@[^\s/@]{1,100}){0,5})@/g;
 
+/** More of the same command, up to the start of a word. */
+const otherWords = /\s(?:"[^"]*"|'[^']*'|\\\n|[^\n;|&'"\\]){0,2000}?(?<=\s)/.source;
+const optionValue = /("[^"\n]+"|'[^'\n]+'|[^\s"';|&]+)/.source;
+/** Passwords that only the program or header tells from ordinary text. Each pattern ends with the password. */
+const passwordsInContext = [
+  `\\b(?:mysql|mariadb)[\\w-]{0,20}${otherWords}-p${optionValue}`,
+  `\\b(?:sshpass +|beeline${otherWords})-p\\s*${optionValue}`,
+  `\\bcurl${otherWords}(?:-u *|--user +)["']?[^\\s:]{1,200}:([^\\s"']+)`,
+  `\\b[Aa]uthorization: *(?:Bearer|Basic|[Tt]oken) +([^\\s"']+)`,
+].map((source) => new RegExp(source, 'g'));
+
 const shellValue = /(?:"(?:[^"\\]|\\.){0,4096}"|'[^']{0,4096}'|\\.|[^\s"'])+|\S+/y;
 const jsonValue = /"(?:[^"\\]|\\.){0,4096}"|[^\s,}]+/y;
 const urlParameter = /["']?[^\s&;"']+/y;
@@ -73,7 +84,26 @@ function wordSpans(words: string[], index: number): Span[] {
   if (/^-[\w.-]{1,300}$/.test(option) && sensitiveKey.test(option) && word && !word.startsWith('--'))
     return [[0, word.length]];
   const key = /^[\w.-]{1,300}(?==.)/s.exec(word)?.[0];
-  return key && sensitiveKey.test(key) ? [[key.length + 1, word.length]] : secretSpans(word);
+  if (key && sensitiveKey.test(key)) return [[key.length + 1, word.length]];
+  const start = /^(-[pu]|--user)/.test(option) || /^-[pu]/.test(word) ? passwordStart(words, index) : undefined;
+  return start === undefined ? secretSpans(word) : [[start, word.length]];
+}
+
+/** Where in a word a password begins that the words before it announce. */
+function passwordStart(words: string[], index: number): number | undefined {
+  const plain = words.slice(Math.max(index - 200, 0), index + 1).map((word) => word.replace(/[\s;|&'"\\]/g, '_'));
+  const line = plain.join(' ');
+  const span = spansInContext(line).find(([, end]) => end === line.length);
+  return span && span[0] - (line.length - plain.at(-1)!.length);
+}
+
+function spansInContext(text: string): Span[] {
+  return passwordsInContext.flatMap((pattern) =>
+    Array.from(text.matchAll(pattern), ({ 0: found, 1: password = '', index }): Span => {
+      const end = index + found.length;
+      return [end - password.length, end];
+    }),
+  );
 }
 
 function secretSpans(text: string): Span[] {
@@ -90,7 +120,7 @@ function secretSpans(text: string): Span[] {
     const end = index + found.length - 1;
     spans.push([end - password.length, end]);
   }
-  return spans.sort(([a], [b]) => a - b);
+  return [...spans, ...spansInContext(text)].sort(([a], [b]) => a - b);
 }
 
 function valuePattern(beforeKey: string, keyAndSign: string): RegExp {

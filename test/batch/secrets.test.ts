@@ -13,6 +13,14 @@ test.each([
   ['jdbc:x://db?password=abc&user=me', 'jdbc:x://db?password=***&user=me'],
   ['jdbc:x://db;PWD=abc;user=me', 'jdbc:x://db;PWD=***;user=me'],
   ['{"api_key": "a b", "n": 1}', '{"api_key": ***, "n": 1}'],
+  ['mysqldump -h db -pabc sales; mkdir -pv out', 'mysqldump -h db -p*** sales; mkdir -pv out'],
+  [
+    'beeline -u "jdbc:hive2://h/;ssl=true" \\\n -p "a b" -f x',
+    'beeline -u "jdbc:hive2://h/;ssl=true" \\\n -p *** -f x',
+  ],
+  ['sshpass -p abc ssh -p 22 h', 'sshpass -p *** ssh -p 22 h'],
+  ['curl -s -u "me:abc" https://h/', 'curl -s -u "me:***" https://h/'],
+  ['curl -H "Authorization: Bearer abc" h', 'curl -H "Authorization: Bearer ***" h'],
 ])('%s is masked', (text, masked) => {
   expect(maskSecrets(text)).toBe(masked);
   expect(maskSecrets(masked)).toBe(masked);
@@ -28,6 +36,16 @@ test('a step is one quoted line, with whole values hidden', () => {
   const words = ['run', 'a b', '-Ddb.password=two words', '--token', "it's", 'x\ny'];
   expect(maskStep({ kind: 'command', words })).toBe("run 'a b' -Ddb.password=*** --token *** 'x y'");
   expect(maskStep({ kind: 'shell', script: 'a \\\n  --password x\nb\n' })).toBe('a --password ***; b');
+});
+
+test.each([
+  [['mysql', '-h', 'db', '-pa b;c', 'sales'], 'mysql -h db -p*** sales'],
+  [['beeline', '-u', 'h;ssl', '-p', 'a b'], "beeline -u 'h;ssl' -p ***"],
+  [['curl', '--user', 'me:a b', 'h'], 'curl --user me:*** h'],
+  [['mysql', '-p', 'sales'], 'mysql -p sales'],
+  [['hadoop', 'fs', '-mkdir', '-p', '/dw/mysql'], 'hadoop fs -mkdir -p /dw/mysql'],
+])('the one-letter options of %j are read by their program', (words, shown) => {
+  expect(maskStep({ kind: 'command', words })).toBe(shown);
 });
 
 test('the values themselves are listed, longest first', () => {
