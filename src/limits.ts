@@ -3,6 +3,8 @@ export const limits = {
   fileBytes: 16 * 1024 * 1024,
   jobsPerBatch: 20_000,
   importedStatements: 500_000,
+  /** `$(` and `${` inside one another. */
+  scriptDepth: 100,
   nameLength: 255,
   tasksPerJob: 1_000_000,
   samplesPerFile: 100_000,

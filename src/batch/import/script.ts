@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { forEachChild, parse, type Statement, type SyntaxNode } from 'unbash';
 import { InputError } from '../../errors.ts';
+import { limits } from '../../limits.ts';
 import { effectsReader, type Effects } from './effects.ts';
 
 export interface Script {
@@ -55,6 +56,16 @@ function findComments(source: string, nodes: SyntaxNode[], from: number): Commen
   return comments;
 }
 
+/** Where substitutions first nest past the limit. The parser takes quadratic time over such a script. */
+function tooDeepAt(source: string): number | undefined {
+  let depth = 0;
+  for (const { 0: bracket, index } of source.matchAll(/\$[({]|[)}]/g)) {
+    depth = bracket.startsWith('$') ? depth + 1 : Math.max(depth - 1, 0);
+    if (depth > limits.scriptDepth) return index;
+  }
+  return undefined;
+}
+
 export function parseScript(source: string, file: string): Script {
   if (source.includes('\0')) throw new InputError('the file is not a text script; save it as UTF-8', { file });
   const lineEnds = [...source.matchAll(/\n/g)].map((match) => match.index);
@@ -65,6 +76,11 @@ export function parseScript(source: string, file: string): Script {
       file,
       line: 1,
     });
+  }
+  const deepAt = tooDeepAt(source);
+  if (deepAt !== undefined) {
+    const cause = `substitutions are nested over ${limits.scriptDepth} deep; close them, or move some into variables`;
+    throw new InputError(cause, { file, line: lineOf(deepAt) });
   }
   const root = parse(source);
   const nodes: SyntaxNode[] = [];

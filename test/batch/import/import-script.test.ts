@@ -124,3 +124,8 @@ test('a reading of the clock that a job uses is not given up with the logs', () 
   );
   expect(jobs.map(({ step }) => step.kind)).toEqual(['shell', 'command']);
 });
+
+test('substitutions nested past the limit are refused, and any number side by side are not', () => {
+  expect(() => imported(`true\necho ${'$('.repeat(100_000)}`)).toThrow(/nightly.sh:2.*nested over 100 deep/);
+  expect(imported(`echo ${'$(a "${b}") '.repeat(200)}`).jobs).toHaveLength(1);
+});
