@@ -8,8 +8,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse, stringify } from 'yaml';
+import { root } from '../sandbox.d/client.js';
 
-const root = join(import.meta.dirname, '../..');
 const command = join(root, 'dist/warpbeam.js');
 const cwd = mkdtempSync(join(tmpdir(), 'warpbeam-bench-'));
 const config = parse(readFileSync(join(root, '.sandbox/warpbeam.yaml'), 'utf8'));

@@ -2,17 +2,19 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 
-export const root = resolve(import.meta.dirname, '../../..');
+export const root = resolve(import.meta.dirname, '../..');
 
 export function openSandbox() {
   if (!existsSync(`${root}/.sandbox/sandbox.json`)) throw new Error('the sandbox is not up: run scripts/sandbox up');
   const directory = realpathSync(`${root}/.sandbox`);
   const description = JSON.parse(readFileSync(`${directory}/sandbox.json`, 'utf8'));
-  const get = async (url) => JSON.parse(await run([`${directory}/bin/rest`, url]));
+  const text = (url) => run([`${directory}/bin/rest`, url]);
+  const get = async (url) => JSON.parse(await text(url));
   return {
     ...description,
     directory,
     hadoop: `${directory}/bin/hadoop`,
+    text,
     cluster: (path) => get(`${description.resourceManagers[0]}/ws/v1/cluster/${path}`),
     history: (path) => get(`${description.jobHistory}/ws/v1/history/mapreduce/${path}`),
   };
@@ -22,7 +24,7 @@ export function openSandbox() {
 export function run([program, ...args], { input, onErrorText } = {}) {
   const child = spawn(program, args.map(String));
   let [stdout, stderr] = ['', ''];
-  child.stdout.on('data', (text) => (stdout += text));
+  child.stdout.setEncoding('utf8').on('data', (text) => (stdout += text));
   child.stderr.on('data', (text) => {
     stderr += text;
     onErrorText?.(stderr);

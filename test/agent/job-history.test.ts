@@ -2,17 +2,21 @@ import { expect, test } from 'vitest';
 import { pastOf, recentDriverTimes } from '../../src/agent/job-history.ts';
 import { commandBatch, resolveBatch } from '../../src/batch/resolve.ts';
 import { beginAttempt, saveApplication, updateAttempt } from '../../src/store/attempts.ts';
-import { openStore } from '../../src/store/database.ts';
 import { savePastRun } from '../../src/store/history.ts';
 import { jobsOfRun, updateJob } from '../../src/store/jobs.ts';
 import { enqueueRun } from '../../src/store/runs.ts';
-import { scratchDirectory } from '../support/cli.ts';
+import { scratchStore } from '../support/store.ts';
 
-test("a past run has the input size that was measured for it, and otherwise Hadoop's count of bytes read", () => {
-  const db = openStore(scratchDirectory());
+function launchedJob() {
+  const db = scratchStore();
   const batch = resolveBatch(commandBatch(['hadoop', 'jar', 'a.jar'], { name: 'scan' }), [], { startAt: 0 });
   const [job] = jobsOfRun(db, enqueueRun(db, batch, { kind: 'command' }).run.id);
-  const { tag } = beginAttempt(db, job, { host: 'local', properties: {} });
+  const { tag, createdAt } = beginAttempt(db, job, { host: 'local', properties: {} });
+  return { db, job, tag, createdAt };
+}
+
+test("a past run has the input size that was measured for it, and otherwise Hadoop's count of bytes read", () => {
+  const { db, job, tag } = launchedJob();
   saveApplication(db, tag, { id: 'application_1_1', state: 'succeeded', diagnostics: '' });
   updateAttempt(db, tag, { state: 'succeeded', finishedAt: 1 });
   const paths = { inputPaths: [], outputPaths: [] };
@@ -26,10 +30,7 @@ test("a past run has the input size that was measured for it, and otherwise Hado
 test.each([0, 600_000, -600_000])(
   "a driver's start and exit are timed right with the cluster's clock %i ms off",
   (skew) => {
-    const db = openStore(scratchDirectory());
-    const batch = resolveBatch(commandBatch(['hadoop', 'jar', 'a.jar'], { name: 'scan' }), [], { startAt: 0 });
-    const [job] = jobsOfRun(db, enqueueRun(db, batch, { kind: 'command' }).run.id);
-    const { tag, createdAt } = beginAttempt(db, job, { host: 'local', properties: {} });
+    const { db, tag, createdAt } = launchedJob();
     const [startedAt, finishedAt] = [createdAt + skew + 3000, createdAt + skew + 60_000];
     saveApplication(db, tag, { id: 'application_1_1', state: 'succeeded', diagnostics: '', startedAt, finishedAt });
     updateAttempt(db, tag, { state: 'succeeded', clusterCreatedAt: createdAt + skew, finishedAt: createdAt + 62_000 });

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parse, stringify } from 'yaml';
-import { root, run } from './sandbox.js';
+import { root, run } from '../../sandbox.d/client.js';
 
 // Each contender takes the batch and does what it needs beforehand, off the clock. It returns `start`, which runs the jobs.
 

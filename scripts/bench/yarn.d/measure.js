@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
-import { loadavg } from 'node:os';
+import { cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { contenderNamed } from './contenders.js';
-import { run } from './sandbox.js';
+import { run } from '../../sandbox.d/client.js';
 import { batchOf } from './shapes.js';
 
 /** Digits in a row could pass for a date, and make two families one. */
@@ -14,6 +14,17 @@ async function awaitIdle(sandbox) {
     if (waited > 120) throw new Error('the sandbox is busy with other jobs');
     await sleep(1000);
   }
+}
+
+/** Gives a function that stops the watch, and tells the processor seconds that the machine had used by any time. */
+function watchProcessors() {
+  const busyNow = () => cpus().reduce((total, { times }) => total + times.user + times.nice + times.sys + times.irq, 0);
+  const samples = [{ at: 0, busy: busyNow() }];
+  const timer = setInterval(() => samples.push({ at: Date.now(), busy: busyNow() }), 250).unref();
+  return (time) => {
+    clearInterval(timer);
+    return (samples.findLast(({ at }) => at <= time).busy - samples[0].busy) / 1000;
+  };
 }
 
 /** Seconds from `zero`. The finish is the ResourceManager's; the tasks are JobHistory's. */
@@ -68,6 +79,7 @@ export async function measure({ shape, seed, scale, contender }, directory, sand
   await awaitIdle(sandbox);
 
   const [zero, loadBefore] = [Date.now(), loadavg()[0]];
+  const processorSecondsBy = watchProcessors();
   await start();
   await awaitIdle(sandbox);
 
@@ -81,12 +93,16 @@ export async function measure({ shape, seed, scale, contender }, directory, sand
   for (const application of applications) {
     const { conf } = await sandbox.history(`jobs/${application.id.replace('application', 'job')}/conf`);
     const path = conf.property.find(({ name }) => name === 'mapreduce.output.fileoutputformat.outputdir').value;
-    times[path.split('/').at(-1)] = await timesOf(application, zero, sandbox);
+    times[path.split('/').at(-1)] = {
+      ...(await timesOf(application, zero, sandbox)),
+      processorSeconds: processorSecondsBy(application.finishedTime),
+    };
   }
   const finishes = Object.values(times).map(({ finished }) => finished);
   return {
     startedAt: zero,
     loadBefore,
+    cores: cpus().length,
     makespan: Math.max(...finishes),
     meanCompletion: finishes.reduce((a, b) => a + b) / jobs.length,
     containerSeconds: applications.reduce((total, { memorySeconds }) => total + memorySeconds, 0) / 512,

@@ -20,6 +20,20 @@ function rowName({ contender, repeat, plan }) {
   return plan?.jobs.some(({ basis }) => basis.startsWith('never seen')) ? `${contender}, no history` : contender;
 }
 
+const processorSecondsOf = ({ times }) => Math.max(...Object.values(times).map((job) => job.processorSeconds));
+
+/** From a sequential run: no k jobs can finish before the cores have done their work, nor sooner than they do alone. */
+function processorFloor({ times, cores }) {
+  const ascending = (values) => values.toSorted((a, b) => a - b);
+  const jobs = Object.values(times);
+  const alone = ascending(jobs.map(({ accepted, finished }) => finished - accepted));
+  const used = ascending(jobs.map(({ processorSeconds }) => processorSeconds));
+  const costs = ascending(used.map((seconds, index) => seconds - (used[index - 1] ?? 0)));
+  let total = 0;
+  const finishes = costs.map((cost, index) => Math.max((total += cost) / cores, alone[index]));
+  return `makespan ${finishes.at(-1).toFixed(0)}, mean completion ${mean(finishes).toFixed(0)}`;
+}
+
 function printBatch(title, results) {
   const rows = groups(results, rowName).map(([name, runs]) => ({ name, runs, ...contenderNamed(runs[0].contender) }));
   const meanOf = ({ runs }, measure) => mean(runs.map((run) => run[measure]));
@@ -43,20 +57,25 @@ function printBatch(title, results) {
     runs
       .flatMap(({ plan, makespan }) => (plan ? `${(100 * (plan.makespanSeconds / makespan - 1)).toFixed(1)}%` : []))
       .join(' ');
+  const busy = ({ runs }) =>
+    `${Math.round(100 * mean(runs.map((run) => processorSecondsOf(run) / run.cores / run.makespan)))}%`;
   const sameOutputs = ({ runs }) =>
     runs.every(({ outputs }) => JSON.stringify(outputs) === JSON.stringify(results[0].outputs));
   if (!rows.every(sameOutputs)) process.exitCode = 1;
   console.log(`${title}\n`);
   printTable(
-    ['contender', 'runs', ...Object.values(measures), 'prediction error', 'outputs'],
+    ['contender', 'runs', ...Object.values(measures), 'cores busy', 'prediction error', 'outputs'],
     rows.map((row) => [
       row.name,
       row.runs.length,
       ...Object.keys(measures).map((measure) => cell(row, measure)),
+      busy(row),
       errors(row),
       sameOutputs(row) ? 'same' : 'DIFFERENT',
     ]),
   );
+  const sequential = results.find(({ contender }) => contender === 'sequential');
+  if (sequential) console.log(`The floor that this machine's cores set: ${processorFloor(sequential)}.\n`);
 }
 
 export function printReport(results) {

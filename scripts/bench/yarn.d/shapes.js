@@ -1,5 +1,5 @@
 import { between, randomFor, shuffled } from '../workloads.js';
-import { run } from './sandbox.js';
+import { run } from '../../sandbox.d/client.js';
 
 /** Hive gives a reducer a fixed amount of data. Sleeping jobs have none, so here it gets a fixed amount of work. */
 const secondsPerReducer = 20;
