@@ -9,7 +9,7 @@ import { cancelAbandonedCommands } from './callers.ts';
 import { ClusterView } from './cluster-view.ts';
 import type { AgentContext, Connections } from './context.ts';
 import { Dispatcher } from './dispatcher.ts';
-import { fetchHistory, historyPatienceSeconds } from './history-sync.ts';
+import { fetchHistory, historyPatienceSeconds, lastNightMs } from './history-sync.ts';
 import { Launches } from './launches.ts';
 import type { Log } from './log.ts';
 import { atMost, Loop } from './loop.ts';
@@ -71,15 +71,18 @@ export class Agent {
     const replanner = new Replanner(context, view);
     this.dispatcher = new Dispatcher(context, view, this.launches);
 
-    let sync = Promise.resolve();
+    let lastNight = Promise.resolve();
     this.every(
       'history',
       () => 300,
-      () => (sync = fetchHistory(context, signal)),
+      async () => {
+        await (lastNight = fetchHistory(context, signal, lastNightMs));
+        await fetchHistory(context, signal);
+      },
     );
     const firstSync = atMost(
       historyPatienceSeconds,
-      sync.catch(() => {}),
+      lastNight.catch(() => {}),
     );
     this.every(
       'planning',

@@ -12,7 +12,7 @@ import { ClusterView } from './cluster-view.ts';
 import type { Connections } from './context.ts';
 import { summarise } from './forecast-summary.ts';
 import { Forecaster, type PendingJob } from './forecaster.ts';
-import { fetchHistory, historyPatienceSeconds } from './history-sync.ts';
+import { fetchHistory, historyPatienceSeconds, lastNightMs } from './history-sync.ts';
 import { inputSizes } from './input-sizes.ts';
 import { pathOrder } from './job-history.ts';
 import { atMost } from './loop.ts';
@@ -42,6 +42,16 @@ export interface Preview extends Omit<Plan, 'jobs'>, Forecast {
   pathOrder: ReturnType<typeof pathOrder>;
 }
 
+/** Nothing is held up by a preview, and one made from half of last night would mislead. */
+const lastNightPatienceSeconds = 120;
+
+async function catchUp(connections: Connections): Promise<void> {
+  const fetchFor = (seconds: number, spanMs?: number): Promise<void> =>
+    atMost(seconds, fetchHistory(connections, AbortSignal.timeout(seconds * 1000), spanMs));
+  await fetchFor(lastNightPatienceSeconds, lastNightMs);
+  await fetchFor(historyPatienceSeconds);
+}
+
 /** Plans a batch exactly as the agent would, and queues nothing. */
 export async function previewBatch(
   connections: Connections,
@@ -51,11 +61,7 @@ export async function previewBatch(
   const { db, config } = connections;
   const view = new ClusterView(connections);
   await view.pool(view.queueOf(undefined, await view.site()));
-  const patience = AbortSignal.timeout(historyPatienceSeconds * 1000);
-  await atMost(
-    historyPatienceSeconds,
-    fetchHistory(connections, patience).catch(() => {}),
-  );
+  await catchUp(connections).catch(() => {});
 
   const known = batch.jobs.map((spec) => ({ id: spec.name, key: jobKey(batch.name, spec.name), spec }));
   const edges = pathOrder(db, known);
