@@ -22,13 +22,14 @@ const sensitiveKey = new RegExp(
 const keyAndSeparator = /(?<![\w.-])(?:([\w.-]{1,300})(?:=|": ?)|(-[\w.-]{1,300})(?: |\t|\\\n)+(?!-))/g;
 /** `scheme://user:password@`, and Oracle's `jdbc:oracle:thin:user/password@`. */
 const urlPassword =
-  /(?:\/\/[^\s/:@]{0,200}:(?!\d{1,5}[/?;,])|jdbc:oracle:\w{1,10}:\w{1,200}\/)([^\s@]{1,500}(?:@[^\s/@]{1,100}){0,5})@/g;
+  /(?:\/\/[^\s/:@]{0,200}:(?!\d{1,5}[/?;,])|jdbc:oracle:\w{1,10}:\w{1,200}\/)([^\s@]{1,500}(?:@[^\s/@]{1,100}){0,5})(?=@)/;
 
 /** More of the same command, up to the start of a word. */
 const otherWords = /\s(?:"[^"]*"|'[^']*'|\\\n|[^\n;|&'"\\]){0,2000}?(?<=\s)/.source;
 const optionValue = /("[^"\n]+"|'[^'\n]+'|[^\s"';|&]+)/.source;
-/** Passwords that only the program or header tells from ordinary text. Each pattern ends with the password. */
+/** Passwords that only a URL, program or header tells from ordinary text. Each pattern ends with the password. */
 const passwordsInContext = [
+  urlPassword.source,
   `\\b(?:mysql|mariadb)[\\w-]{0,20}${otherWords}-p${optionValue}`,
   `\\b(?:sshpass +|beeline${otherWords})-p\\s*${optionValue}`,
   `\\bcurl${otherWords}(?:-u *|--user +)["']?[^\\s:]{1,200}:([^\\s"']+)`,
@@ -115,10 +116,6 @@ function secretSpans(text: string): Span[] {
     const value = valuePattern(text.charAt(index - 1), found);
     const start = (value.lastIndex = index + found.length);
     if (value.test(text)) spans.push([start, value.lastIndex]);
-  }
-  for (const { 0: found, 1: password = '', index } of text.matchAll(urlPassword)) {
-    const end = index + found.length - 1;
-    spans.push([end - password.length, end]);
   }
   return [...spans, ...spansInContext(text)].sort(([a], [b]) => a - b);
 }
