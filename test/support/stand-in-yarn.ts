@@ -14,7 +14,8 @@ const answer = (response, reply?) =>
 export async function startStandInYarn() {
   const apps = [];
   const waiters = new Map();
-  const control = { refusal: 0, startedOn: Date.now() };
+  // Its Date header has whole seconds, so a start in the second of a launch would pass for a restart after it.
+  const control = { refusal: 0, startedOn: Date.now() - 60_000 };
   const end = (app, finalStatus, ranItsCourse = false) => {
     if (app.finishedTime) return;
     Object.assign(app, {
