@@ -9,7 +9,7 @@ import { cancelAbandonedCommands } from './callers.ts';
 import { ClusterView } from './cluster-view.ts';
 import type { AgentContext, Connections } from './context.ts';
 import { Dispatcher } from './dispatcher.ts';
-import { fetchHistory, historyPatienceSeconds, lastNightMs } from './history-sync.ts';
+import { fetchHistory, historyPatienceSeconds } from './history-sync.ts';
 import { Launches } from './launches.ts';
 import type { Log } from './log.ts';
 import { atMost, Loop } from './loop.ts';
@@ -75,15 +75,13 @@ export class Agent {
     this.every(
       'history',
       () => 300,
-      async () => {
-        await (lastNight = fetchHistory(context, signal, lastNightMs));
-        await fetchHistory(context, signal);
+      () => {
+        const fetching = fetchHistory(context, signal);
+        lastNight = fetching.lastNight;
+        return fetching.all;
       },
     );
-    const firstSync = atMost(
-      historyPatienceSeconds,
-      lastNight.catch(() => {}),
-    );
+    const firstSync = atMost(historyPatienceSeconds, lastNight);
     this.every(
       'planning',
       () => context.config.agent.pollSeconds,

@@ -12,7 +12,7 @@ import { ClusterView } from './cluster-view.ts';
 import type { Connections } from './context.ts';
 import { summarise } from './forecast-summary.ts';
 import { Forecaster, type PendingJob } from './forecaster.ts';
-import { fetchHistory, historyPatienceSeconds, lastNightMs } from './history-sync.ts';
+import { fetchHistory, historyPatienceSeconds } from './history-sync.ts';
 import { inputSizes } from './input-sizes.ts';
 import { pathOrder } from './job-history.ts';
 import { atMost } from './loop.ts';
@@ -46,10 +46,12 @@ export interface Preview extends Omit<Plan, 'jobs'>, Forecast {
 const lastNightPatienceSeconds = 120;
 
 async function catchUp(connections: Connections): Promise<void> {
-  const fetchFor = (seconds: number, spanMs?: number): Promise<void> =>
-    atMost(seconds, fetchHistory(connections, AbortSignal.timeout(seconds * 1000), spanMs));
-  await fetchFor(lastNightPatienceSeconds, lastNightMs);
-  await fetchFor(historyPatienceSeconds);
+  const patience = new AbortController();
+  const { lastNight, all } = fetchHistory(connections, patience.signal);
+  const ended = all.catch(() => {});
+  await atMost(lastNightPatienceSeconds, lastNight);
+  await atMost(historyPatienceSeconds, ended);
+  patience.abort();
 }
 
 /** Plans a batch exactly as the agent would, and queues nothing. */
@@ -61,7 +63,7 @@ export async function previewBatch(
   const { db, config } = connections;
   const view = new ClusterView(connections);
   await view.pool(view.queueOf(undefined, await view.site()));
-  await catchUp(connections).catch(() => {});
+  await catchUp(connections);
 
   const known = batch.jobs.map((spec) => ({ id: spec.name, key: jobKey(batch.name, spec.name), spec }));
   const edges = pathOrder(db, known);

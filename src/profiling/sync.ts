@@ -22,7 +22,8 @@ const pageSize = 50;
 /** One job may be too much for the server. This many in a row mean that it is down. */
 const maxFaultsInARow = 3;
 
-async function listNewJobs(db: Store, jobHistory: JobHistory): Promise<void> {
+/** Puts the jobs that have finished since the last listing in the backlog. */
+export async function listNewJobs(db: Store, jobHistory: JobHistory): Promise<void> {
   const listedUntil = getSetting(db, 'historyListedUntil') ?? 0;
   const jobs = await jobHistory.listJobs(Math.max(0, listedUntil - overlapMs));
   inTransaction(db, () => {
@@ -34,6 +35,11 @@ async function listNewJobs(db: Store, jobHistory: JobHistory): Promise<void> {
 
 /** Copies our user's finished jobs from JobHistory into the store, newest first. Gives the number copied. */
 export async function syncHistory(db: Store, jobHistory: JobHistory, options: SyncOptions): Promise<number> {
+  await listNewJobs(db, jobHistory);
+  return fetchBacklog(db, jobHistory, options);
+}
+
+export async function fetchBacklog(db: Store, jobHistory: JobHistory, options: SyncOptions): Promise<number> {
   const { clusterMb, signal, spanMs, onProgress } = options;
   const startedAt = Date.now();
   let [saved, faultsInARow] = [0, 0];
@@ -57,7 +63,6 @@ export async function syncHistory(db: Store, jobHistory: JobHistory, options: Sy
     }
   }
 
-  if (!signal?.aborted) await listNewJobs(db, jobHistory);
   const finishedFrom = spanMs ? (getSetting(db, 'historyListedUntil') ?? 0) - spanMs : 0;
   while (!signal?.aborted) {
     const jobIds = dueInBacklog(db, startedAt, finishedFrom, pageSize);

@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { fetchHistory, lastNightMs } from '../../src/agent/history-sync.ts';
+import { expect, test, vi } from 'vitest';
+import { fetchHistory } from '../../src/agent/history-sync.ts';
 import { recentPastRuns } from '../../src/store/history.ts';
 import { jobsOfRun, updateJob } from '../../src/store/jobs.ts';
 import { getSetting } from '../../src/store/settings.ts';
@@ -10,17 +10,22 @@ const { signal } = new AbortController();
 
 function connections(finishHours: number[]) {
   const runs = finishHours.map((hour) => pastRun({ jobId: `${hour}`, finishedAt: hour * 3_600_000 }));
-  const jobHistory = { listJobs: async () => runs, pastRun: async (id) => runs.find(({ jobId }) => jobId === id) };
+  const jobHistory = {
+    listJobs: vi.fn(async () => runs),
+    pastRun: async (id) => runs.find(({ jobId }) => jobId === id),
+  };
   return { db: scratchStore(), cluster: { jobHistory } };
 }
 
-test('last night is fetched apart from the rest', async () => {
+test('last night is fetched apart from the rest, from one listing', async () => {
   const site = connections([10, 70, 100]);
   const stored = () => recentPastRuns(site.db, 9).map(({ jobId }) => jobId);
-  await fetchHistory(site, signal, lastNightMs);
+  const { lastNight, all } = fetchHistory(site, signal);
+  await lastNight;
   expect(stored()).toEqual(['100', '70']);
-  await fetchHistory(site, signal);
+  await all;
   expect(stored()).toEqual(['100', '70', '10']);
+  expect(site.cluster.jobHistory.listJobs).toHaveBeenCalledOnce();
 });
 
 test.each([
@@ -33,7 +38,7 @@ test.each([
   updateJob(site.db, job.id, { plan });
   const version = () => getSetting(site.db, 'queueVersion') ?? 0;
   const before = version();
-  await fetchHistory(site, signal);
-  await fetchHistory(site, signal);
+  await fetchHistory(site, signal).all;
+  await fetchHistory(site, signal).all;
   expect(version() - before).toBe(plans);
 });
