@@ -1,7 +1,7 @@
 import { isHadoopJob } from '../batch/hadoop-command.ts';
 import { inputPathsOf, measureInputs } from '../profiling/input-size.ts';
 import type { Connections } from './context.ts';
-import { type KnownJob, pastOf } from './job-history.ts';
+import { type KnownJob, lastLaunchOf } from './job-history.ts';
 import { atMost } from './loop.ts';
 
 const patienceSeconds = 20;
@@ -13,7 +13,7 @@ export async function inputSizes(
 ): Promise<Map<string, number>> {
   const paths = new Map<string, string[]>();
   for (const job of jobs.filter(({ spec }) => isHadoopJob(spec.step) || spec.inputs.length > 0)) {
-    paths.set(job.id, inputPathsOf(job.spec.step, job.spec.inputs, pastOf(db, job, 3).launches[0]?.[0]));
+    paths.set(job.id, inputPathsOf(job.spec.step, job.spec.inputs, lastLaunchOf(db, job)[0]));
   }
   const measured = measureInputs(async (words) => launcher.runTool(await launcher.chooseHost(), words), paths);
   return (

@@ -1,9 +1,12 @@
 import { pathEdges } from '../batch/path-order.ts';
 import type { ResolvedJob } from '../batch/types.ts';
 import type { DriverTimes } from '../profiling/pool.ts';
-import { applicationsOf, selectAttempts } from '../store/attempts.ts';
+import { recentAttempts } from '../profiling/shape.ts';
+import { applicationsOf, selectAttempts, tagPrefix } from '../store/attempts.ts';
 import { sql, type Store } from '../store/database.ts';
-import { pastRunsOfAttempt, pastRunsOfCommand } from '../store/history.ts';
+import { pastRunsById, pastRunsOfAttempt, pastRunsOfCommand } from '../store/history.ts';
+import type { Attempt, OwnedApplication } from '../store/rows.ts';
+import { sizeRatio } from '../tuning/evidence.ts';
 import type { ObservedRun } from '../tuning/types.ts';
 
 /** A job, whether or not it has been queued. */
@@ -26,46 +29,89 @@ export interface JobPast {
   ownCount?: number;
 }
 
-export function pastOf(db: Store, { key, spec }: KnownJob, nights = 20): JobPast {
-  const past: JobPast = { launches: [], offClusterSeconds: [], failedCounts: [], overridesCount: false };
+const nightsRead = 20;
+
+interface EndedAttempt extends Attempt {
+  applications: OwnedApplication[];
+  /** For a success that launched something, once JobHistory has given all of it. */
+  launch?: ObservedRun[];
+}
+
+/** Newest first, each read only when it is asked for. */
+function* endedAttempts(db: Store, key: string, limit: number): Generator<EndedAttempt> {
   const clause = `JOIN jobs ON jobs.id = jobId WHERE key = ? AND attempts.state IN ('succeeded', 'failed')
     ORDER BY jobs.id DESC, number DESC LIMIT ?`;
-  for (const { tag, jobId, state, requestedReduces, createdAt, finishedAt, stopCause } of selectAttempts(
-    db,
-    clause,
-    key,
-    nights,
-  )) {
-    const applications = applicationsOf(db, tag);
+  for (const attempt of selectAttempts(db, clause, key, limit)) {
+    const applications = applicationsOf(db, attempt.tag);
+    const runs = attempt.state === 'succeeded' ? pastRunsOfAttempt(db, attempt, applications) : [];
+    yield {
+      ...attempt,
+      applications,
+      launch: runs.length > 0 && runs.length === applications.length ? runs : undefined,
+    };
+  }
+}
+
+function successesOfCommand(db: Store, spec: ResolvedJob, limit: number): ObservedRun[] {
+  return pastRunsOfCommand(db, spec.step, limit).filter((run) => run.succeeded);
+}
+
+/** Runs of the same command that warpbeam did not launch. Without them, one odd first night would be all that is known. */
+function otherLaunches(db: Store, spec: ResolvedJob, own: ObservedRun[][]): ObservedRun[][] {
+  const newest = own[0]?.[0];
+  if (!newest || own.length >= recentAttempts || own.some((launch) => launch.length > 1)) return [];
+  const isOurs = ({ jobId, tags }: ObservedRun): boolean =>
+    tags.some((tag) => tag.startsWith(tagPrefix)) || own.some(([run]) => run!.jobId === jobId);
+  const others = successesOfCommand(db, spec, nightsRead).filter((run) => !isOurs(run));
+  if (others.length === 0) return [];
+  // They have only Hadoop's count of bytes read, while ours have the size that was measured.
+  const ratio = sizeRatio(newest.inputBytes, pastRunsById(db, [newest.jobId])[0]?.inputBytes);
+  return others
+    .slice(0, recentAttempts - own.length)
+    .map((run) => [{ ...run, inputBytes: run.inputBytes && run.inputBytes * ratio }]);
+}
+
+export function pastOf(db: Store, { key, spec }: KnownJob): JobPast {
+  const past: JobPast = { launches: [], offClusterSeconds: [], failedCounts: [], overridesCount: false };
+  for (const attempt of endedAttempts(db, key, nightsRead)) {
+    const { state, applications, launch, requestedReduces } = attempt;
     if (state === 'failed') {
-      const failedOnCluster = stopCause === 'timeout' || applications.some((app) => app.state === 'failed');
+      const failedOnCluster = attempt.stopCause === 'timeout' || applications.some((app) => app.state === 'failed');
       if (requestedReduces !== undefined && failedOnCluster) past.failedCounts.push(requestedReduces);
     } else if (applications.length === 0) {
-      past.offClusterSeconds.push((finishedAt! - createdAt) / 1000);
-    } else {
-      const runs = pastRunsOfAttempt(db, { tag, jobId });
-      if (runs.length < applications.length) continue;
-      past.launches.push(runs);
-      if (requestedReduces === undefined) past.ownCount ??= runs[0]?.reduces.tasks;
-      past.overridesCount ||=
-        requestedReduces !== undefined && runs.some((run) => run.reduces.tasks !== requestedReduces);
+      past.offClusterSeconds.push((attempt.finishedAt! - attempt.createdAt) / 1000);
+    } else if (launch) {
+      past.launches.push(launch);
+      if (requestedReduces === undefined) past.ownCount ??= launch[0]?.reduces.tasks;
+      else past.overridesCount ||= launch.some((run) => run.reduces.tasks !== requestedReduces);
     }
   }
-  if (past.launches.length + past.offClusterSeconds.length === 0) {
-    past.launches = pastRunsOfCommand(db, spec.step, nights)
-      .filter((run) => run.succeeded)
-      .map((run) => [run]);
+  if (past.launches.length + past.offClusterSeconds.length > 0) {
+    past.launches.push(...otherLaunches(db, spec, past.launches));
+  } else {
+    past.launches = successesOfCommand(db, spec, nightsRead).map((run) => [run]);
     past.ownCount = past.launches[0]?.[0]?.reduces.tasks;
   }
   return past;
+}
+
+/** The first of `pastOf`'s launches, at a fraction of the cost. */
+export function lastLaunchOf(db: Store, { key, spec }: KnownJob): ObservedRun[] {
+  const limit = 3;
+  let ranOffCluster = false;
+  for (const { launch, state, applications } of endedAttempts(db, key, limit)) {
+    if (launch) return launch;
+    ranOffCluster ||= state === 'succeeded' && applications.length === 0;
+  }
+  return ranOffCluster ? [] : successesOfCommand(db, spec, limit).slice(0, 1);
 }
 
 /** The order that the jobs' paths call for, beyond their `after:`. */
 export function pathOrder(db: Store, jobs: KnownJob[]): ReturnType<typeof pathEdges> {
   const learned = new Map<string, { inputs: string[]; outputs: string[] }>();
   for (const job of jobs) {
-    const [runs] = pastOf(db, job, 3).launches;
-    if (!runs) continue;
+    const runs = lastLaunchOf(db, job);
+    if (runs.length === 0) continue;
     learned.set(job.spec.name, {
       inputs: runs.flatMap((run) => run.inputPaths),
       outputs: runs.flatMap((run) => run.outputPaths),

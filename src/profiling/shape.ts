@@ -5,7 +5,7 @@ import type { PastRun } from './past-run.ts';
 import { median, most, secondsBetween, sum } from './statistics.ts';
 
 /** A week: one odd night does not count, and a lasting change shows within four. */
-const recentAttempts = 7;
+export const recentAttempts = 7;
 const splitBytes = 128 * 1024 ** 2;
 
 /** For a job never seen, among others never seen. */

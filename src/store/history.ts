@@ -41,9 +41,13 @@ export function pastRunsById(db: Store, jobIds: string[]): ObservedRun[] {
  * What an attempt ran. Its input has the size measured beforehand, where there is one: that is what tonight's is
  * compared with, and Hadoop's counter is far smaller for a job that reads only some columns or files.
  */
-export function pastRunsOfAttempt(db: Store, { tag, jobId }: Pick<Attempt, 'tag' | 'jobId'>): ObservedRun[] {
+export function pastRunsOfAttempt(
+  db: Store,
+  { tag, jobId }: Pick<Attempt, 'tag' | 'jobId'>,
+  applications = applicationsOf(db, tag),
+): ObservedRun[] {
   const measured = sql<number | null>(db, "SELECT plan ->> 'inputBytes' FROM jobs WHERE id = ?").pluck().get(jobId);
-  const jobIds = applicationsOf(db, tag).map(({ id }) => historyId(id));
+  const jobIds = applications.map(({ id }) => historyId(id));
   return pastRunsById(db, jobIds).map((run) => ({ ...run, inputBytes: measured || run.inputBytes }));
 }
 

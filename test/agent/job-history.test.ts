@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest';
-import { pastOf, recentDriverTimes } from '../../src/agent/job-history.ts';
+import { lastLaunchOf, pastOf, recentDriverTimes } from '../../src/agent/job-history.ts';
 import { commandBatch, resolveBatch } from '../../src/batch/resolve.ts';
 import { beginAttempt, saveApplication, updateAttempt } from '../../src/store/attempts.ts';
 import { savePastRun } from '../../src/store/history.ts';
 import { jobsOfRun, updateJob } from '../../src/store/jobs.ts';
 import { enqueueRun } from '../../src/store/runs.ts';
+import { pastRun } from '../support/past-run.ts';
 import { scratchStore } from '../support/store.ts';
 
 function launchedJob() {
   const db = scratchStore();
-  const batch = resolveBatch(commandBatch(['hadoop', 'jar', 'a.jar'], { name: 'scan' }), [], { startAt: 0 });
+  const batch = resolveBatch(commandBatch(['hadoop', 'jar', 'a.jar', '/out'], { name: 'scan' }), [], { startAt: 0 });
   const [job] = jobsOfRun(db, enqueueRun(db, batch, { kind: 'command' }).run.id);
   const { tag, createdAt } = beginAttempt(db, job, { host: 'local', properties: {} });
   return { db, job, tag, createdAt };
@@ -19,12 +20,30 @@ test("a past run has the input size that was measured for it, and otherwise Hado
   const { db, job, tag } = launchedJob();
   saveApplication(db, tag, { id: 'application_1_1', state: 'succeeded', diagnostics: '' });
   updateAttempt(db, tag, { state: 'succeeded', finishedAt: 1 });
-  const paths = { inputPaths: [], outputPaths: [] };
-  savePastRun(db, { jobId: 'job_1_1', finishedAt: 1, reduces: { tasks: 1 }, inputBytes: 5e6, ...paths });
+  savePastRun(db, pastRun({ jobId: 'job_1_1', inputBytes: 5e6 }));
 
   expect(pastOf(db, job).launches[0][0].inputBytes).toBe(5e6);
   updateJob(db, job.id, { plan: { inputBytes: 9e9 } });
   expect(pastOf(db, job).launches[0][0].inputBytes).toBe(9e9);
+});
+
+test("other runs of the command make up a week, with their sizes put on the measured one's scale", () => {
+  const { db, job, tag } = launchedJob();
+  const save = (night: number, rest = {}) =>
+    savePastRun(
+      db,
+      pastRun({ jobId: `job_1_${night}`, finishedAt: night, inputBytes: night, outputPaths: ['/out'], ...rest }),
+    );
+  for (const night of [1, 2, 3, 4, 5, 6, 7, 10]) save(night);
+  save(8, { succeeded: false });
+  save(9, { tags: [`${tag}-of-another-job`] });
+  saveApplication(db, tag, { id: 'application_1_10', state: 'succeeded', diagnostics: '' });
+  updateAttempt(db, tag, { state: 'succeeded', finishedAt: 10 });
+  updateJob(db, job.id, { plan: { inputBytes: 1000 } });
+
+  const { launches } = pastOf(db, job);
+  expect(launches.map(([run]) => run.inputBytes)).toEqual([1000, 700, 600, 500, 400, 300, 200]);
+  expect(lastLaunchOf(db, job)).toEqual(launches[0]);
 });
 
 test.each([0, 600_000, -600_000])(
