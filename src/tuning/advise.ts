@@ -10,8 +10,8 @@ import type { Advice, AdviceRequest, ObservedRun } from './types.ts';
 
 /** One night's step is at most this ratio from a count that has worked. */
 const stepRatio = 10;
-/** More reducers than the job would have had must save at least this. */
-const leastSavingSeconds = 2;
+/** More reducers than the job would have had must save at least this: a busy node adds as much to a task's start. */
+const leastSavingSeconds = 2 * startUpSeconds;
 const mostChoices = 4;
 const countsConsidered = 120;
 

@@ -33,6 +33,10 @@ describe('learning from runs', () => {
     expect(cases.filter(fourthRunIsNearBest).length).toBeGreaterThan(960);
   });
 
+  test('a small job whose reducer was slow to start keeps its count', () => {
+    expect(nights({ work: 4, cost: 7 }, { grantSeconds: 1 })).toEqual([1, 1, 1, 1, 1, 1]);
+  });
+
   test('steps are bounded, stop at the free containers, and settle', () => {
     expect(nights({ work: 2000 }, {})).toEqual([1, 10, 21, 21, 21, 21]);
   });
