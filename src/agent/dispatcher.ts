@@ -11,6 +11,7 @@ import type { ClusterView } from './cluster-view.ts';
 import type { AgentContext } from './context.ts';
 import { credentialsWork } from './credentials.ts';
 import { earlierAttemptsAreOver } from './earlier-attempts.ts';
+import { KeptPlaces } from './kept-places.ts';
 import type { Launches } from './launches.ts';
 import { asPlanned, liveJobs } from './live-jobs.ts';
 import { resourceManagerSource } from './watcher.ts';
@@ -21,12 +22,15 @@ const isReady = `state = 'waiting' AND rank IS NOT NULL AND NOT held AND NOT awa
 export class Dispatcher {
   /** Looking through thousands of jobs that all wait is most of an idle turn, so it is not repeated for nothing. */
   private nothingReady?: { storeVersion: string; until: number };
+  private readonly keptPlaces: KeptPlaces;
 
   constructor(
     private readonly context: AgentContext,
     private readonly view: ClusterView,
     private readonly launches: Launches,
-  ) {}
+  ) {
+    this.keptPlaces = new KeptPlaces(context.db);
+  }
 
   async releaseDueJobs(): Promise<void> {
     const { db, config, problems } = this.context;
@@ -78,15 +82,10 @@ export class Dispatcher {
     const { queue } = job;
     if (queue === undefined) return true;
     const pool = await problems.guard(`queue ${queue}`, () => this.view.pool(queue));
-    const live = liveJobs(db).filter((other) => other.queue === queue);
-    return (
-      pool !== undefined &&
-      shouldRelease(
-        live.map((other) => other.job),
-        asPlanned(job),
-        pool,
-      )
-    );
+    if (!pool) return false;
+    const live = liveJobs(db);
+    const inQueue = live.filter((other) => other.queue === queue).map((other) => other.job);
+    return shouldRelease(inQueue, asPlanned(job), pool, this.keptPlaces.before(job, live, pool));
   }
 
   private async release(job: Job): Promise<boolean> {

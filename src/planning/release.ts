@@ -1,14 +1,17 @@
 import type { PlanJob, Pool } from './types.ts';
 import { Application } from './yarn/application.ts';
-import { isShellStep, lookAheadSeconds, usableMb } from './yarn/pool.ts';
+import { isShellStep, leadSeconds, lookAheadSeconds, usableMb } from './yarn/pool.ts';
 
 /** A client with no application after this long, or after five usual starts, no longer holds others back. */
 const clientPatienceSeconds = 20;
 /** Nor does an application that has waited this long for its ApplicationMaster with none of ours running. */
 const acceptedPatienceSeconds = 300;
 
-/** Whether `next`, the first ready job in the plan, should be launched now. `live` is released and unfinished. */
-export function shouldRelease(live: PlanJob[], next: PlanJob, pool: Pool): boolean {
+/**
+ * Whether `next`, the first ready job in the plan, should be launched now. `live` is released and unfinished. `awaited`
+ * is planned before `next` and will be ready in a moment.
+ */
+export function shouldRelease(live: PlanJob[], next: PlanJob, pool: Pool, awaited: PlanJob[] = []): boolean {
   if (live.length >= pool.maxRunning) return false;
   const applications = live.filter((job) => !isShellStep(job)).map((job) => Application.of(job, pool));
   const anyRunning = applications.some(({ stage }) => stage === 'running');
@@ -18,7 +21,21 @@ export function shouldRelease(live: PlanJob[], next: PlanJob, pool: Pool): boole
     if (stage === 'accepted') return anyRunning || -stageAt < acceptedPatienceSeconds;
     return stage === 'running';
   };
-  return isDue(applications.filter(counts), next, pool, 0);
+  const progress = { stage: 'client', secondsInStage: headStartSeconds(pool) } as const;
+  const placesKept = awaited.map((job) => Application.of({ ...job, progress }, pool));
+  return isDue([...applications.filter(counts), ...placesKept], next, pool, 0);
+}
+
+/** Whether a live job will have no task left in about the time that another takes to start. */
+export function isAboutToEnd(job: PlanJob, pool: Pool): boolean {
+  if (job.guessed || !job.progress) return false;
+  const { stage, secondsInStage } = job.progress;
+  const lead = leadSeconds(pool);
+  if (stage === 'ending' || isShellStep(job)) return Math.abs((job.offClusterSeconds ?? 0) - secondsInStage) <= lead;
+  const { maps, reduces } = Application.of(job, pool);
+  const last = reduces.total > 0 ? reduces : maps;
+  const isInLastWave = stage === 'running' && last.waiting === 0 && (last === maps || maps.done === maps.total);
+  return isInLastWave && last.seconds * (1 - last.elapsedShare) + (job.offClusterSeconds ?? 0) <= lead;
 }
 
 /** A client's head start over one that overlaps it. It usually keeps their order, and it spreads the load. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shouldRelease } from '../../src/planning/release.ts';
+import { isAboutToEnd, shouldRelease } from '../../src/planning/release.ts';
 import type { PlanJob, Progress } from '../../src/planning/types.ts';
 import { job, poolOf, shellStep, usualDelays } from './jobs.ts';
 
@@ -80,4 +80,31 @@ test('jobs of unknown size do not wait for each other', () => {
 test('a shell step goes at once, up to the limit on drivers', () => {
   expect(shouldRelease([at(large, 'client')], shellStep('s', 1), pool)).toBe(true);
   expect(shouldRelease([at(large, 'client')], shellStep('s', 1), { ...pool, maxRunning: 1 })).toBe(false);
+});
+
+test('a job passes one that is about to be ready only if both fit', () => {
+  const overlapping = (base: PlanJob) => ({ ...base, pace: 'early' as const });
+  expect(shouldRelease([], overlapping(large), pool, [small])).toBe(false);
+  expect(shouldRelease([], overlapping(small), pool, [large])).toBe(false);
+  expect(shouldRelease([], overlapping(small), pool, [small])).toBe(true);
+});
+
+test('a job is about to end in the last seconds of its last wave, or of its driver', () => {
+  const jobs = {
+    lastSeconds: mapping(large, 100, 80, 20, 0.95),
+    exiting: at(large, 'ending', 1),
+    stepEnding: at(shellStep('s', 60), 'client', 58),
+    lastWave: mapping(large, 100, 80, 20, 0.2),
+    earlierWave: mapping(large, 100, 40, 20, 0.95),
+    reducersToCome: mapping(job('r', 20, 60, 1, 1), 20, 0, 20, 0.66),
+    accepted: at(small, 'accepted'),
+    stepBegun: at(shellStep('s', 60), 'client', 5),
+    overdue: at(large, 'ending', 600),
+    unknown: { ...mapping(large, 100, 80, 20, 0.95), guessed: true },
+  };
+  expect(Object.keys(jobs).filter((name) => isAboutToEnd(jobs[name], pool))).toEqual([
+    'lastSeconds',
+    'exiting',
+    'stepEnding',
+  ]);
 });
