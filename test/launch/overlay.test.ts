@@ -11,7 +11,7 @@ const site = (name: string) => ({
 });
 const blank = { HADOOP_CONF_DIR: '', HADOOP_HOME: '', HADOOP_PREFIX: '', YARN_CONF_DIR: '', HADOOP_CLASSPATH: '' };
 
-function readOverlay(directory: string) {
+function readWholeOverlay(directory: string) {
   const elements = parseXml(readFileSync(join(directory, 'mapred-site.xml'), 'utf8')).root.children.filter(
     ({ name }) => name,
   );
@@ -19,6 +19,7 @@ function readOverlay(directory: string) {
     name === 'xi:include' ? readFileSync(join(directory, attributes.href), 'utf8') : children.map(({ text }) => text),
   );
 }
+const readOverlay = (directory: string) => readWholeOverlay(directory).slice(1);
 const overlayOf = (edge, more = {}, variable = 'HADOOP_CONF_DIR') =>
   edge.output(`printf %s "$${variable}"`, { overlay, ...more });
 
@@ -30,6 +31,14 @@ test('links the other files, includes the real site, and adds the properties aft
   expect(readFileSync(join(directory, 'core-site.xml'), 'utf8')).toBe(`core of ${name}`);
   expect(readdirSync(directory)).toContain('.hidden');
   expect(await overlayOf(edge, { overlay: {} })).toBe(join(edge.home, name));
+});
+
+test("the quick heartbeat comes before the real site, so that the site's own wins", async () => {
+  const edge = launchFixture((home) => ({ confDir: join(home, 'conf') }), site('conf'));
+  expect(readWholeOverlay(await overlayOf(edge)).slice(0, 2)).toEqual([
+    ['yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms', '250'],
+    'site of conf',
+  ]);
 });
 
 test('is built on the typed directory, else the job, the config, the environment or the installation', async () => {

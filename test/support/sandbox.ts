@@ -87,6 +87,11 @@ export async function historyJob(applicationId: string) {
   return (await jobHistory(`jobs/${applicationId.replace('application_', 'job_')}`)).job;
 }
 
+export async function historySetting(applicationId: string, name: string) {
+  const { conf } = await jobHistory(`jobs/${applicationId.replace('application_', 'job_')}/conf`);
+  return conf.property.find((property) => property.name === name).value;
+}
+
 function merge(base, overrides) {
   if (overrides?.constructor !== Object || base?.constructor !== Object) return overrides;
   const merged = Object.entries(overrides).map(([key, value]) => [key, merge(base[key], value)]);

@@ -1,5 +1,9 @@
 # The overlay is a Hadoop configuration directory that is the real one plus a few properties.
 
+# An ApplicationMaster asks for containers, and learns of them, only on a heartbeat, so at Hadoop's one a second every
+# wave of tasks starts late. This goes before the site's file, whose own value then wins.
+wb_quick_heartbeat='<property><name>yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms</name><value>250</value></property>'
+
 # Where Hadoop's own scripts look when HADOOP_CONF_DIR is not set.
 wb_default_conf_dir() {
   local command home dir candidates=()
@@ -36,7 +40,7 @@ wb_write_overlay() {
     include="<xi:include href=\"$link\"/>"
   fi
   printf '%s\n' '<?xml version="1.0" encoding="UTF-8"?>' '<configuration xmlns:xi="http://www.w3.org/2001/XInclude">' \
-    "$include" "$wb_properties" '</configuration>' >"$overlay/mapred-site.xml" || return
+    "$wb_quick_heartbeat" "$include" "$wb_properties" '</configuration>' >"$overlay/mapred-site.xml" || return
   [[ -f $base/hadoop-env.sh ]] || return 0
   # Many a hadoop-env.sh sets HADOOP_CONF_DIR back to its own directory.
   printf '. %q\nif [ "$HADOOP_CONF_DIR" -ef %q ]; then export HADOOP_CONF_DIR=%q; fi\n' \
