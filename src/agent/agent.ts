@@ -137,7 +137,7 @@ export class Agent {
     await Promise.all(this.loops.map((loop) => loop.ended));
     await this.launches.settled();
     await context.problems.guard('notifying', () => deliverEvents(context));
-    await readBack(context).catch(() => {});
+    await readBack(context, { atOnce: true }).catch(() => {});
   }
 
   private async turn(): Promise<void> {

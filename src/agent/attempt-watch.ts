@@ -13,8 +13,9 @@ import { type Holdings, Ownership } from './ownership.ts';
 const termToKillMs = 5000;
 /** A submission may still be on its way when its client is killed. */
 const settleAfterKillMs = 1000;
-/** An ApplicationMaster changes its counts once a heartbeat. */
-const taskCountsEveryMs = 900;
+/** Each answer costs the cluster about 15 ms of processor time, and only a release needs a fresh one. */
+const countsEveryMs = { whileJobsWait: 1900, otherwise: 4900 };
+const countsLastMs = 10_000;
 
 /** Follows one live attempt from poll to poll. All that it must not forget is in the store. */
 export class AttemptWatch {
@@ -118,15 +119,15 @@ export class AttemptWatch {
     const asked = performance.now();
     if (asked < this.nextCountsAt) return;
     this.nextCountsAt = Infinity;
+    const jobsWait = sql(this.context.db, "SELECT 1 FROM jobs WHERE state = 'waiting'").get();
     void this.context.cluster.resourceManager
       .taskCounts(id)
       .catch(() => undefined)
       .then((tasks) => {
         // One missed answer, as when the ApplicationMaster shuts down, does not undo what is known.
-        if (tasks || this.counts?.id !== id || asked - this.lastCountedAt > 5 * taskCountsEveryMs)
-          this.counts = { id, tasks };
+        if (tasks || this.counts?.id !== id || asked - this.lastCountedAt > countsLastMs) this.counts = { id, tasks };
         if (tasks) this.lastCountedAt = asked;
-        this.nextCountsAt = asked + taskCountsEveryMs;
+        this.nextCountsAt = asked + countsEveryMs[jobsWait ? 'whileJobsWait' : 'otherwise'];
       });
   }
 }

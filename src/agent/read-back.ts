@@ -1,4 +1,5 @@
 import { applicationsOf, historyId, selectAttempts, updateAttempt } from '../store/attempts.ts';
+import { sql } from '../store/database.ts';
 import { pastRunsById, savePastRun } from '../store/history.ts';
 import { getJob } from '../store/jobs.ts';
 import type { Attempt } from '../store/rows.ts';
@@ -8,14 +9,15 @@ import type { AgentContext } from './context.ts';
 
 /** JobHistory can take a while to list a job, and never lists one that was killed. */
 const patienceMs = 10 * 60_000;
+/** Reading a job takes processor time, which on a small cluster the jobs just starting need more. */
+const delayWhileBusyMs = 60_000;
 
 /** Fetches each ended attempt's profile, and notes where Hadoop did not use what it was given. */
-export async function readBack(context: AgentContext): Promise<void> {
+export async function readBack(context: AgentContext, { atOnce = false } = {}): Promise<void> {
   const { db, log } = context;
-  for (const attempt of selectAttempts(
-    db,
-    'WHERE readBack = 0 AND finishedAt IS NOT NULL ORDER BY finishedAt LIMIT 200',
-  )) {
+  const isBusy = !atOnce && sql(db, 'SELECT 1 FROM attempts WHERE finishedAt IS NULL').get();
+  const ended = 'WHERE readBack = 0 AND finishedAt <= ? ORDER BY finishedAt LIMIT 200';
+  for (const attempt of selectAttempts(db, ended, isBusy ? Date.now() - delayWhileBusyMs : Infinity)) {
     const ids = applicationsOf(db, attempt.tag)
       .filter(({ state }) => state === 'succeeded' || state === 'failed')
       .map(({ id }) => historyId(id));
