@@ -57,19 +57,19 @@ function printBatch(title, results) {
     runs
       .flatMap(({ plan, makespan }) => (plan ? `${(100 * (plan.makespanSeconds / makespan - 1)).toFixed(1)}%` : []))
       .join(' ');
-  const busy = ({ runs }) =>
-    `${Math.round(100 * mean(runs.map((run) => processorSecondsOf(run) / run.cores / run.makespan)))}%`;
+  // One batch starts the same JVMs under every contender, so this shows how fast the machine was in each run.
+  const processorSeconds = ({ runs }) => runs.map((run) => Math.round(processorSecondsOf(run))).join(' ');
   const sameOutputs = ({ runs }) =>
     runs.every(({ outputs }) => JSON.stringify(outputs) === JSON.stringify(results[0].outputs));
   if (!rows.every(sameOutputs)) process.exitCode = 1;
   console.log(`${title}\n`);
   printTable(
-    ['contender', 'runs', ...Object.values(measures), 'cores busy', 'prediction error', 'outputs'],
+    ['contender', 'runs', ...Object.values(measures), 'processor-seconds', 'prediction error', 'outputs'],
     rows.map((row) => [
       row.name,
       row.runs.length,
       ...Object.keys(measures).map((measure) => cell(row, measure)),
-      busy(row),
+      processorSeconds(row),
       errors(row),
       sameOutputs(row) ? 'same' : 'DIFFERENT',
     ]),
