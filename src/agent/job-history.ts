@@ -95,7 +95,7 @@ export function pastOf(db: Store, { key, spec }: KnownJob): JobPast {
   return past;
 }
 
-/** The first of `pastOf`'s launches, at a fraction of the cost. */
+/** The first of `pastOf`'s launches, at a fraction of the cost, since it looks only three attempts back. */
 export function lastLaunchOf(db: Store, { key, spec }: KnownJob): ObservedRun[] {
   const limit = 3;
   let ranOffCluster = false;

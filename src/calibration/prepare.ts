@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { ClusterView } from '../agent/cluster-view.ts';
 import type { Connections } from '../agent/context.ts';
-import { lastLaunchOf } from '../agent/job-history.ts';
+import { pastOf } from '../agent/job-history.ts';
 import { typedProperties } from '../batch/hadoop-command.ts';
 import { reducesKey } from '../batch/hadoop-words.ts';
 import type { ResolvedBatch, ResolvedJob } from '../batch/types.ts';
@@ -30,7 +30,7 @@ export async function prepareCalibration(
   if (/[*?[{\\]/.test(wishes.scratch ?? '')) throw new InputError('--scratch is a pattern; give a plain directory');
   const parent = wishes.scratch ? wishes.scratch.replace(/\/*$/, '/') : '';
   const scratch = `${parent}warpbeam-calibrate-${randomBytes(6).toString('hex')}`;
-  const lastLaunch = lastLaunchOf(connections.db, { key: jobKey(batch.name, job.name), spec: job });
+  const [lastLaunch = []] = pastOf(connections.db, { key: jobKey(batch.name, job.name), spec: job }).launches;
   if (lastLaunch.length > 1) throw new InputError(`${job.name} cannot be calibrated: its driver launches several jobs`);
   const [lastRun] = lastLaunch;
   redirectedWords(job, scratch, lastRun?.outputPaths);
