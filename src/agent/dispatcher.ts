@@ -2,7 +2,7 @@ import { localHost } from '../launch/types.ts';
 import { shouldRelease } from '../planning/release.ts';
 import { beginAttempt, nextAttemptOf } from '../store/attempts.ts';
 import { inTransaction, sql, storeVersion } from '../store/database.ts';
-import { dependenciesMet, selectJobs } from '../store/jobs.ts';
+import { dependenciesMet, isOtherwiseReady, selectJobs } from '../store/jobs.ts';
 import type { Attempt, Job } from '../store/rows.ts';
 import { getRun } from '../store/runs.ts';
 import { getSetting } from '../store/settings.ts';
@@ -16,7 +16,7 @@ import type { Launches } from './launches.ts';
 import { asPlanned, liveJobs } from './live-jobs.ts';
 import { resourceManagerSource } from './watcher.ts';
 
-const isReady = `state = 'waiting' AND rank IS NOT NULL AND NOT held AND NOT awaitsPaths AND notBefore <= @now AND ${dependenciesMet}`;
+const isReady = `${isOtherwiseReady} AND ${dependenciesMet}`;
 
 /** Releases jobs in the plan's order, each just in time. What it has not released can still be planned again. */
 export class Dispatcher {

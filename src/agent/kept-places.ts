@@ -2,13 +2,13 @@ import { isAboutToEnd } from '../planning/release.ts';
 import type { PlanJob, Pool } from '../planning/types.ts';
 import { leadSeconds } from '../planning/yarn/pool.ts';
 import type { Store } from '../store/database.ts';
-import { selectJobs } from '../store/jobs.ts';
+import { isOtherwiseReady, selectJobs } from '../store/jobs.ts';
 import type { Job } from '../store/rows.ts';
 import type { LiveJob } from './forecaster.ts';
 import { asPlanned } from './live-jobs.ts';
 
 const waitsOnlyForEnding = `WHERE id IN (SELECT jobId FROM edges WHERE afterId IN (SELECT value FROM json_each(@ending)))
-  AND state = 'waiting' AND queue = @queue AND rank < @rank AND NOT held AND NOT awaitsPaths AND notBefore <= @now
+  AND ${isOtherwiseReady} AND queue = @queue AND rank < @rank
   AND NOT EXISTS (SELECT 1 FROM edges JOIN jobs AS earlier ON earlier.id = afterId WHERE jobId = jobs.id
     AND earlier.state != 'succeeded' AND afterId NOT IN (SELECT value FROM json_each(@ending)))
   ORDER BY rank LIMIT 20`;
@@ -23,6 +23,7 @@ export class KeptPlaces {
 
   before({ queue, rank }: Job, live: LiveJob[], pool: Pool): PlanJob[] {
     const ending = live.filter(({ job }) => isAboutToEnd(job, pool)).map(({ job }) => Number(job.name));
+    if (ending.length === 0) return [];
     const now = Date.now();
     for (const [id, until] of this.keptUntil) if (now > until + forgetAfterMs) this.keptUntil.delete(id);
     const awaited = selectJobs(this.db, waitsOnlyForEnding, { ending: JSON.stringify(ending), queue, rank, now });

@@ -1,5 +1,4 @@
-import { applicationsOf, historyId, selectAttempts, updateAttempt } from '../store/attempts.ts';
-import { sql } from '../store/database.ts';
+import { applicationsOf, historyId, liveAttempts, selectAttempts, updateAttempt } from '../store/attempts.ts';
 import { pastRunsById, savePastRun } from '../store/history.ts';
 import { getJob } from '../store/jobs.ts';
 import type { Attempt } from '../store/rows.ts';
@@ -15,7 +14,7 @@ const delayWhileBusyMs = 60_000;
 /** Fetches each ended attempt's profile, and notes where Hadoop did not use what it was given. */
 export async function readBack(context: AgentContext, { atOnce = false } = {}): Promise<void> {
   const { db, log } = context;
-  const isBusy = !atOnce && sql(db, 'SELECT 1 FROM attempts WHERE finishedAt IS NULL').get();
+  const isBusy = !atOnce && liveAttempts(db).length > 0;
   const ended = 'WHERE readBack = 0 AND finishedAt <= ? ORDER BY finishedAt LIMIT 200';
   for (const attempt of selectAttempts(db, ended, isBusy ? Date.now() - delayWhileBusyMs : Infinity)) {
     const ids = applicationsOf(db, attempt.tag)

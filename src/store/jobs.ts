@@ -26,6 +26,10 @@ export function updateJob(db: Store, id: number, changes: Partial<Omit<Job, 'sta
 export const dependenciesMet = `NOT EXISTS (
   SELECT 1 FROM edges JOIN jobs AS earlier ON earlier.id = afterId WHERE jobId = jobs.id AND earlier.state != 'succeeded')`;
 
+/** A condition on `jobs`: planned, and held back at `@now` by nothing but what it comes after. */
+export const isOtherwiseReady =
+  "state = 'waiting' AND rank IS NOT NULL AND NOT held AND NOT awaitsPaths AND notBefore <= @now";
+
 /** The one way in which a job changes state. Its dependants and its run follow in the same transaction. */
 export function moveJob(db: Store, id: number, to: JobState, changes: Partial<Omit<Job, 'state'>> = {}): void {
   inTransaction(db, () => {
