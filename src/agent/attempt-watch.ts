@@ -13,8 +13,10 @@ import { type Holdings, Ownership } from './ownership.ts';
 const termToKillMs = 5000;
 /** A submission may still be on its way when its client is killed. */
 const settleAfterKillMs = 1000;
-/** Each answer costs the cluster about 15 ms of processor time, and only a release needs a fresh one. */
-const countsEveryMs = { whileJobsWait: 1900, otherwise: 4900 };
+/** An ApplicationMaster's first answer costs about 130 ms of processor time, and each later one 15 ms. */
+const countsEveryMs = 3900;
+/** A job known to have so few tasks hardly sways a release, and is usually over before it is asked. */
+const tinyJob = { tasks: 4, unaskedMs: 30_000 };
 const countsLastMs = 10_000;
 
 /** Follows one live attempt from poll to poll. All that it must not forget is in the store. */
@@ -34,6 +36,10 @@ export class AttemptWatch {
     private readonly job: Job,
   ) {
     this.ownership = new Ownership(context, attempt, job);
+    const { plan } = job;
+    if (plan && !plan.guessed && plan.shape.maps.tasks + plan.shape.reduces.tasks <= tinyJob.tasks) {
+      this.nextCountsAt = performance.now() + tinyJob.unaskedMs;
+    }
   }
 
   /** Acts on the driver alone, so that it can be stopped while the ResourceManager is down. */
@@ -58,7 +64,15 @@ export class AttemptWatch {
     }
   }
 
-  /** `tagged` must have been fetched after `report`, or the driver's last application could be missed. */
+  /** Whether an earlier look at YARN will do: the driver runs on, has named nothing new, and holds no release back. */
+  isQuiet({ stopCause, progress }: Attempt, report: DriverReport | undefined, tagged: Application[]): boolean {
+    if (stopCause || report?.state.kind !== 'running') return false;
+    const isSubmitting = this.job.queue !== undefined && (progress?.stage ?? 'client') === 'client';
+    const named = [...report.submittedIds, ...report.announcedIds];
+    return !isSubmitting && named.every((id) => tagged.some((application) => application.id === id));
+  }
+
+  /** Unless it is quiet, `tagged` must have been fetched after `report`, or the driver's last application could be missed. */
   async tendApplications(attempt: Attempt, report: DriverReport | undefined, tagged: Application[]): Promise<void> {
     const { resourceManager } = this.context.cluster;
     const holdings = await this.ownership.update(tagged, report?.submittedIds ?? [], report?.announcedIds ?? []);
@@ -119,7 +133,6 @@ export class AttemptWatch {
     const asked = performance.now();
     if (asked < this.nextCountsAt) return;
     this.nextCountsAt = Infinity;
-    const jobsWait = sql(this.context.db, "SELECT 1 FROM jobs WHERE state = 'waiting'").get();
     void this.context.cluster.resourceManager
       .taskCounts(id)
       .catch(() => undefined)
@@ -127,7 +140,7 @@ export class AttemptWatch {
         // One missed answer, as when the ApplicationMaster shuts down, does not undo what is known.
         if (tasks || this.counts?.id !== id || asked - this.lastCountedAt > countsLastMs) this.counts = { id, tasks };
         if (tasks) this.lastCountedAt = asked;
-        this.nextCountsAt = asked + countsEveryMs[jobsWait ? 'whileJobsWait' : 'otherwise'];
+        this.nextCountsAt = asked + countsEveryMs;
       });
   }
 }

@@ -2,8 +2,8 @@ import { pathEdges } from '../batch/path-order.ts';
 import type { ResolvedJob } from '../batch/types.ts';
 import type { DriverTimes } from '../profiling/pool.ts';
 import { recentAttempts } from '../profiling/shape.ts';
-import { applicationsOf, selectAttempts, tagPrefix } from '../store/attempts.ts';
-import { sql, type Store } from '../store/database.ts';
+import { applicationsOf, tagPrefix } from '../store/attempts.ts';
+import { selectRows, sql, type Store } from '../store/database.ts';
 import { pastRunsById, pastRunsOfAttempt, pastRunsOfCommand } from '../store/history.ts';
 import type { Attempt, OwnedApplication } from '../store/rows.ts';
 import { sizeRatio } from '../tuning/evidence.ts';
@@ -31,17 +31,22 @@ export interface JobPast {
 
 const nightsRead = 20;
 
-interface EndedAttempt extends Attempt {
+const columnsRead = ['tag', 'jobId', 'state', 'createdAt', 'finishedAt', 'stopCause', 'requestedReduces'] as const;
+type AttemptOutcome = Pick<Attempt, (typeof columnsRead)[number]>;
+
+interface EndedAttempt extends AttemptOutcome {
   applications: OwnedApplication[];
   /** For a success that launched something, once JobHistory has given all of it. */
   launch?: ObservedRun[];
 }
 
+const latestOutcomes = `SELECT ${columnsRead.map((column) => `attempts.${column}`).join()}
+  FROM attempts JOIN jobs ON jobs.id = jobId WHERE key = ? AND attempts.state IN ('succeeded', 'failed')
+  ORDER BY jobs.id DESC, number DESC LIMIT ?`;
+
 /** Newest first, each read only when it is asked for. */
 function* endedAttempts(db: Store, key: string, limit: number): Generator<EndedAttempt> {
-  const clause = `JOIN jobs ON jobs.id = jobId WHERE key = ? AND attempts.state IN ('succeeded', 'failed')
-    ORDER BY jobs.id DESC, number DESC LIMIT ?`;
-  for (const attempt of selectAttempts(db, clause, key, limit)) {
+  for (const attempt of selectRows<AttemptOutcome>(db, latestOutcomes, [key, limit])) {
     const applications = applicationsOf(db, attempt.tag);
     const runs = attempt.state === 'succeeded' ? pastRunsOfAttempt(db, attempt, applications) : [];
     yield {

@@ -2,15 +2,14 @@ import { isAboutToEnd } from '../planning/release.ts';
 import type { PlanJob, Pool } from '../planning/types.ts';
 import { leadSeconds } from '../planning/yarn/pool.ts';
 import type { Store } from '../store/database.ts';
-import { isOtherwiseReady, selectJobs } from '../store/jobs.ts';
+import { isOtherwiseReady, selectJobs, unmetDependencies } from '../store/jobs.ts';
 import type { Job } from '../store/rows.ts';
 import type { LiveJob } from './forecaster.ts';
 import { asPlanned } from './live-jobs.ts';
 
 const waitsOnlyForEnding = `WHERE id IN (SELECT jobId FROM edges WHERE afterId IN (SELECT value FROM json_each(@ending)))
   AND ${isOtherwiseReady} AND queue = @queue AND rank < @rank
-  AND NOT EXISTS (SELECT 1 FROM edges JOIN jobs AS earlier ON earlier.id = afterId WHERE jobId = jobs.id
-    AND earlier.state != 'succeeded' AND afterId NOT IN (SELECT value FROM json_each(@ending)))
+  AND NOT EXISTS (${unmetDependencies} EXCEPT SELECT value FROM json_each(@ending))
   ORDER BY rank LIMIT 20`;
 const forgetAfterMs = 3_600_000;
 

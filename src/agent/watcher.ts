@@ -12,12 +12,15 @@ export const resourceManagerSource = 'ResourceManager';
 
 /** How long one slow edge node may hold up a poll. */
 const inspectPatienceSeconds = 3;
+/** The ResourceManager searches all its applications for tags, so while jobs just run, one answer serves this many polls. */
+const pollsPerQuietLook = 4;
 
 /** Compares the live attempts with their run directories and with YARN. A restarted agent adopts them just by this. */
 export class Watcher {
   private watches = new Map<string, AttemptWatch>();
   private readonly reports = new Map<string, DriverReport>();
   private readonly busyHosts = new Set<string>();
+  private lastLook?: { tagged: Application[]; pollsLeft: number };
 
   constructor(
     private readonly context: AgentContext,
@@ -39,16 +42,30 @@ export class Watcher {
     const answered = new Map(this.reports);
     this.reports.clear();
 
-    const tags = attempts.map(({ tag }) => tag);
-    const tagged = await problems.guard(resourceManagerSource, () =>
-      this.context.cluster.resourceManager.taggedApplications(tags),
-    );
+    const tagged = await this.lookAtYarn(attempts, answered);
     if (!tagged) return;
     const tend = async (attempt: Attempt): Promise<void> =>
       this.watches.get(attempt.tag)?.tendApplications(attempt, answered.get(attempt.tag), tagged);
     const failure = (await Promise.allSettled(attempts.map(tend))).find((result) => result.status === 'rejected');
     if (failure) problems.report('following jobs', failure.reason);
     else problems.clear('following jobs');
+  }
+
+  private async lookAtYarn(
+    attempts: Attempt[],
+    reports: Map<string, DriverReport>,
+  ): Promise<Application[] | undefined> {
+    const { cluster, problems } = this.context;
+    const last = this.lastLook;
+    if (last && --last.pollsLeft > 0) {
+      const isQuiet = (attempt: Attempt): boolean =>
+        this.watches.get(attempt.tag)!.isQuiet(attempt, reports.get(attempt.tag), last.tagged);
+      if (attempts.every(isQuiet)) return last.tagged;
+    }
+    const tags = attempts.map(({ tag }) => tag);
+    const tagged = await problems.guard(resourceManagerSource, () => cluster.resourceManager.taggedApplications(tags));
+    this.lastLook = tagged && { tagged, pollsLeft: pollsPerQuietLook };
+    return tagged;
   }
 
   private keepWatching(attempts: Attempt[]): void {

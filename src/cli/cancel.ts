@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { seeThrough } from '../agent/stand-in.ts';
 import { obstacles } from '../report/activity.ts';
-import { getJob } from '../store/jobs.ts';
+import { getJob, standingOf } from '../store/jobs.ts';
 import { cancelJobs } from '../store/steering.ts';
 import { printResult } from './command.ts';
 import { formatJobs, jobLine } from './job-lines.ts';
@@ -18,7 +18,7 @@ export function define(command: Command): void {
 
     let stopping = jobs;
     await seeThrough(db, config, 'follow', () => {
-      stopping = stopping.filter(({ id }) => getJob(db, id).state === 'running');
+      stopping = stopping.filter(({ id }) => standingOf(db, id).state === 'running');
       return stopping.length === 0 || performance.now() > patienceMs;
     });
     if (stopping.length > 0) {

@@ -13,6 +13,11 @@ export function getJob(db: Store, id: number): Job {
   return selectJobs(db, 'WHERE id = ?', id)[0]!;
 }
 
+/** Far cheaper than `getJob`, which parses the job's settings and plans. */
+export function standingOf(db: Store, id: number): Pick<Job, 'id' | 'state' | 'key' | 'runId'> {
+  return sql<Job>(db, 'SELECT id, state, key, runId FROM jobs WHERE id = ?').get(id)!;
+}
+
 /** In listed order. */
 export function jobsOfRun(db: Store, runId: number): Job[] {
   return selectJobs(db, 'WHERE runId = ? ORDER BY id', runId);
@@ -22,9 +27,11 @@ export function updateJob(db: Store, id: number, changes: Partial<Omit<Job, 'sta
   updateRow(db, 'jobs', ['id', id], changes);
 }
 
-/** A condition on `jobs`: everything that the job comes after has succeeded. */
-export const dependenciesMet = `NOT EXISTS (
-  SELECT 1 FROM edges JOIN jobs AS earlier ON earlier.id = afterId WHERE jobId = jobs.id AND earlier.state != 'succeeded')`;
+/** A subquery on `jobs`: the ids of what the job comes after and has not succeeded. */
+export const unmetDependencies = `SELECT afterId FROM edges JOIN jobs AS earlier ON earlier.id = afterId
+  WHERE jobId = jobs.id AND earlier.state != 'succeeded'`;
+
+export const dependenciesMet = `NOT EXISTS (${unmetDependencies})`;
 
 /** A condition on `jobs`: planned, and held back at `@now` by nothing but what it comes after. */
 export const isOtherwiseReady =
@@ -33,7 +40,7 @@ export const isOtherwiseReady =
 /** The one way in which a job changes state. Its dependants and its run follow in the same transaction. */
 export function moveJob(db: Store, id: number, to: JobState, changes: Partial<Omit<Job, 'state'>> = {}): void {
   inTransaction(db, () => {
-    const { state: from, key, runId } = getJob(db, id);
+    const { state: from, key, runId } = standingOf(db, id);
     if (!(jobTransitions[from] as readonly JobState[]).includes(to)) {
       throw new Error(`${key} cannot go from ${from} to ${to}`);
     }

@@ -3,7 +3,7 @@ import type { ResolvedJob } from '../batch/types.ts';
 import { InputError } from '../errors.ts';
 import { attemptsOfJob, updateAttempt } from './attempts.ts';
 import { inTransaction, sql, type Store } from './database.ts';
-import { getJob, jobsOfRun, moveJob, selectJobs, updateJob } from './jobs.ts';
+import { getJob, jobsOfRun, moveJob, selectJobs, standingOf, updateJob } from './jobs.ts';
 import type { Job, Run } from './rows.ts';
 import { unfinishedRun } from './runs.ts';
 import { requestPlan } from './settings.ts';
@@ -13,7 +13,7 @@ import { requestPlan } from './settings.ts';
 /** A running job is only asked to stop here; the agent stops it, and ends it once YARN confirms. */
 export function cancelJobs(db: Store, jobs: Pick<Job, 'id'>[]): void {
   inTransaction(db, () => {
-    const chosen = jobs.map(({ id }) => getJob(db, id));
+    const chosen = jobs.map(({ id }) => standingOf(db, id));
     for (const { id } of chosen.filter(({ state }) => state === 'running')) {
       sql(db, "UPDATE attempts SET stopCause = 'cancel' WHERE jobId = ? AND finishedAt IS NULL").run(id);
     }

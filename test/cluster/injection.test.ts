@@ -40,7 +40,7 @@ test('Hadoop applies our tag, count and heartbeat to commands that bring options
     run(['hadoop', ...work('-Dmapred.reduce.tasks=1')], 'args'),
   ]);
   expect(results).toMatchObject([
-    { tags: expect.arrayContaining(['mine']), reducers: 2, heartbeat: '250' },
+    { tags: expect.arrayContaining(['mine']), reducers: 2, heartbeat: '500' },
     { reducers: 2, heartbeat: '1000' },
   ]);
 });

@@ -36,7 +36,7 @@ test('links the other files, includes the real site, and adds the properties aft
 test("the quick heartbeat comes before the real site, so that the site's own wins", async () => {
   const edge = launchFixture((home) => ({ confDir: join(home, 'conf') }), site('conf'));
   expect(readWholeOverlay(await overlayOf(edge)).slice(0, 2)).toEqual([
-    ['yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms', '250'],
+    ['yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms', '500'],
     'site of conf',
   ]);
 });

@@ -2,7 +2,7 @@
 
 # An ApplicationMaster asks for containers, and learns of them, only on a heartbeat, so at Hadoop's one a second every
 # wave of tasks starts late. This goes before the site's file, whose own value then wins.
-wb_quick_heartbeat='<property><name>yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms</name><value>250</value></property>'
+wb_quick_heartbeat='<property><name>yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms</name><value>500</value></property>'
 
 # Where Hadoop's own scripts look when HADOOP_CONF_DIR is not set.
 wb_default_conf_dir() {
