@@ -6,10 +6,11 @@ import type { JobPlan, Run } from '../store/rows.ts';
 
 export const queueKey = 'mapreduce.job.queuename';
 export const slowStartKey = 'mapreduce.job.reduce.slowstart.completedmaps';
+export const mapLimitKey = 'mapreduce.job.running.map.limit';
 
 export interface PropertySources {
   spec: ResolvedJob;
-  plan?: Pick<JobPlan, 'reduces' | 'slowStart'>;
+  plan?: Pick<JobPlan, 'reduces' | 'slowStart' | 'mapLimit'>;
   slots: Run['slots'];
   configuredQueue?: string;
   tags: string[];
@@ -23,7 +24,7 @@ export function propertiesFor({ spec, plan, slots, configuredQueue, tags }: Prop
     [mapsKey]: spec.maps,
     [reducesKey]: plan?.reduces,
     [slowStartKey]: spec.slowStart ?? plan?.slowStart,
-    'mapreduce.job.running.map.limit': slots?.map,
+    [mapLimitKey]: slots?.map ?? plan?.mapLimit,
     'mapreduce.job.running.reduce.limit': slots?.reduce,
   };
   const given = Object.entries(properties).filter(([, value]) => value !== undefined);

@@ -68,7 +68,7 @@ export class AttemptWatch {
   isQuiet({ stopCause, progress }: Attempt, report: DriverReport | undefined, tagged: Application[]): boolean {
     if (stopCause || report?.state.kind !== 'running') return false;
     const isSubmitting = this.job.queue !== undefined && (progress?.stage ?? 'client') === 'client';
-    const named = [...report.submittedIds, ...report.announcedIds];
+    const named = [...report.submittedIds, ...(report.announcedIds ?? [])];
     return !isSubmitting && named.every((id) => tagged.some((application) => application.id === id));
   }
 

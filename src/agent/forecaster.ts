@@ -6,7 +6,7 @@ import { estimateUnseen } from '../profiling/profile.ts';
 import type { JobPlan, Run } from '../store/rows.ts';
 import { getSetting } from '../store/settings.ts';
 import { signatureOf } from '../store/signatures.ts';
-import { slowStartKey } from './attempt-properties.ts';
+import { mapLimitKey, slowStartKey } from './attempt-properties.ts';
 import type { ClusterView } from './cluster-view.ts';
 import type { Connections } from './context.ts';
 import { type KnownJob, pastOf } from './job-history.ts';
@@ -53,6 +53,8 @@ interface Modelled extends Profile {
   job: PendingJob;
   queue: string;
   reducers: ReducerChoice;
+  /** The limit on running maps that the job has without warpbeam. */
+  ownMapLimit?: number;
 }
 
 export interface ForecastRequest {
@@ -102,7 +104,7 @@ export class Forecaster {
       };
       const evidence = { spec, past, shape: profile.shape, samples: signatureOf(db, key), inputBytes };
       const reducers = chooseReducers({ ...evidence, ...cluster, mayExperiment: mayExperiment && !job.isRetry });
-      return { ...profile, job, queue, reducers };
+      return { ...profile, job, queue, reducers, ownMapLimit: past.ownMapLimit ?? site.mapLimit };
     };
 
     const seen = await mapWithPauses(pending, (job) => modelOne(job));
@@ -199,15 +201,19 @@ function timeAt(now: number, seconds: number): number {
   return Math.round(now + seconds * 1000);
 }
 
-function toPlanJob({ job, shape, guessed, reducers }: Modelled, pool: Pool, now: number): PlanJob {
+function toPlanJob({ job, shape, guessed, reducers, ownMapLimit }: Modelled, pool: Pool, now: number): PlanJob {
   const { spec, run } = job;
-  const typedSlowStart = Number.parseFloat(typedProperties(spec.step)[slowStartKey] ?? '');
+  const typed = typedProperties(spec.step);
+  const mapLimit = run.slots?.map ?? (mapLimitKey in typed ? Number(typed[mapLimitKey]) || 0 : ownMapLimit);
+  const typedSlowStart = Number.parseFloat(typed[slowStartKey] ?? '');
   const userSlowStart = Number.isNaN(typedSlowStart) ? spec.slowStart : typedSlowStart;
   return {
     ...shape,
     name: job.id,
     guessed,
-    maps: { ...shape.maps, runningLimit: run.slots?.map },
+    maps: { ...shape.maps, runningLimit: mapLimit },
+    // Only the overlay gives way to every setting of the user's own.
+    mayLimitMaps: mapLimit === undefined && !guessed && (spec.inject ?? 'overlay') === 'overlay',
     reduces: { ...reducers.reduces, runningLimit: run.slots?.reduce },
     reduceChoices: reducers.choices?.map((phase) => ({ ...phase, runningLimit: run.slots?.reduce })),
     slowStart: userSlowStart ?? (spec.inject === 'none' ? pool.siteSlowStart : undefined),
@@ -234,9 +240,14 @@ function placementsOf(
     const { maps, reduces, reduceChoices } = asked.get(planned.name)!;
     const raised = reduceChoices?.find(({ tasks }) => tasks === planned.reduces && tasks !== reduces.tasks);
     const jobPlan: JobPlan = {
-      shape: { ...model.shape, maps, reduces: raised ?? reduces },
+      shape: {
+        ...model.shape,
+        maps: { ...maps, runningLimit: planned.mapLimit ?? maps.runningLimit },
+        reduces: raised ?? reduces,
+      },
       reduces: reducers.isSet ? planned.reduces : undefined,
       slowStart: planned.slowStart,
+      mapLimit: planned.mapLimit,
       guessed: model.guessed,
       pace: planned.pace,
       releaseAt: timeAt(now, planned.releaseSeconds),

@@ -8,6 +8,7 @@ import { pastRunsById, pastRunsOfAttempt, pastRunsOfCommand } from '../store/his
 import type { Attempt, OwnedApplication } from '../store/rows.ts';
 import { sizeRatio } from '../tuning/evidence.ts';
 import type { ObservedRun } from '../tuning/types.ts';
+import { mapLimitKey } from './attempt-properties.ts';
 
 /** A job, whether or not it has been queued. */
 export interface KnownJob {
@@ -27,12 +28,14 @@ export interface JobPast {
   overridesCount: boolean;
   /** The count of the latest run whose count we did not set. */
   ownCount?: number;
+  /** The latest run's limit on running maps, unless we set it. */
+  ownMapLimit?: number;
 }
 
 const nightsRead = 20;
 
 const columnsRead = ['tag', 'jobId', 'state', 'createdAt', 'finishedAt', 'stopCause', 'requestedReduces'] as const;
-type AttemptOutcome = Pick<Attempt, (typeof columnsRead)[number]>;
+type AttemptOutcome = Pick<Attempt, (typeof columnsRead)[number]> & { givenMapLimit?: string };
 
 interface EndedAttempt extends AttemptOutcome {
   applications: OwnedApplication[];
@@ -40,7 +43,8 @@ interface EndedAttempt extends AttemptOutcome {
   launch?: ObservedRun[];
 }
 
-const latestOutcomes = `SELECT ${columnsRead.map((column) => `attempts.${column}`).join()}
+const latestOutcomes = `SELECT ${columnsRead.map((column) => `attempts.${column}`).join()},
+    properties ->> '$."${mapLimitKey}"' AS givenMapLimit
   FROM attempts JOIN jobs ON jobs.id = jobId WHERE key = ? AND attempts.state IN ('succeeded', 'failed')
   ORDER BY jobs.id DESC, number DESC LIMIT ?`;
 
@@ -86,6 +90,8 @@ export function pastOf(db: Store, { key, spec }: KnownJob): JobPast {
     } else if (applications.length === 0) {
       past.offClusterSeconds.push((attempt.finishedAt! - attempt.createdAt) / 1000);
     } else if (launch) {
+      const limit = launch[0]!.maps.runningLimit;
+      if (past.launches.length === 0 && String(limit) !== attempt.givenMapLimit) past.ownMapLimit = limit;
       past.launches.push(launch);
       if (requestedReduces === undefined) past.ownCount ??= launch[0]?.reduces.tasks;
       else past.overridesCount ||= launch.some((run) => run.reduces.tasks !== requestedReduces);
@@ -96,6 +102,7 @@ export function pastOf(db: Store, { key, spec }: KnownJob): JobPast {
   } else {
     past.launches = successesOfCommand(db, spec, nightsRead).map((run) => [run]);
     past.ownCount = past.launches[0]?.[0]?.reduces.tasks;
+    past.ownMapLimit = past.launches[0]?.[0]?.maps.runningLimit;
   }
   return past;
 }

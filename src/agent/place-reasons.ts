@@ -13,6 +13,7 @@ export function placeReasons(request: PlanRequest, plan: Plan): (name: string) =
   const places = new Map(plan.jobs.filter(({ name }) => waiting.has(name)).map(({ name }, index) => [name, index + 1]));
   const bySize = [...waiting.values()].sort((a, b) => workOf(a) - workOf(b));
   const sizeRanks = new Map(bySize.map(({ name }, index) => [name, index + 1]));
+  const mapLimits = new Map(plan.jobs.map(({ name, mapLimit }) => [name, mapLimit]));
   const dependants = new Map<string, number>();
   for (const name of request.jobs.flatMap((job) => job.after ?? []))
     dependants.set(name, (dependants.get(name) ?? 0) + 1);
@@ -29,6 +30,7 @@ export function placeReasons(request: PlanRequest, plan: Plan): (name: string) =
     const facts = [
       workOf(job) > 0 ? rules[request.order] : 'it needs no containers, so it starts as soon as it may',
       dependants.has(name) && `${plural(dependants.get(name)!, 'job')} must wait for it`,
+      mapLimits.get(name) && `it runs at most ${plural(mapLimits.get(name)!, 'map')} at once, to let other jobs by`,
       job.deadlineSeconds !== undefined && 'it has a deadline',
       job.weight !== undefined && job.weight !== 1 && `its weight is ${job.weight}`,
     ];

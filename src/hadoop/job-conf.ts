@@ -48,7 +48,7 @@ function inputPathsOf(conf: Properties): string[] {
 }
 
 function factsOf(conf: Properties): ConfFacts {
-  const { tags, masterMb, slowStart, mapMb, reduceMb } = jobDefaults(conf);
+  const { tags, masterMb, slowStart, mapMb, reduceMb, mapLimit } = jobDefaults(conf);
   const inputPaths = inputPathsOf(conf);
   const outputPaths = [setting(conf, ...outputNames) ?? []].flat().map(maskSecrets);
   const classes = classNames.flatMap((name) => conf.get(name) ?? []);
@@ -60,8 +60,6 @@ function factsOf(conf: Properties): ConfFacts {
     [...new Set(inputPaths.map(normalisePath))].sort(),
     outputPaths.map(normalisePath),
   ];
-  const limitOf = (kind: string): number | undefined =>
-    numberSetting(conf, `mapreduce.job.running.${kind}.limit`) || undefined;
   return {
     tags,
     masterMb,
@@ -70,8 +68,11 @@ function factsOf(conf: Properties): ConfFacts {
     outputPaths,
     driverClass: classes.find((name) => !name.startsWith('org.apache.hadoop.mapred'))?.replace(/\$.*/, ''),
     fingerprint: createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16),
-    mapLimits: { containerMb: mapMb, runningLimit: limitOf('map') },
-    reduceLimits: { containerMb: reduceMb, runningLimit: limitOf('reduce') },
+    mapLimits: { containerMb: mapMb, runningLimit: mapLimit },
+    reduceLimits: {
+      containerMb: reduceMb,
+      runningLimit: numberSetting(conf, 'mapreduce.job.running.reduce.limit') || undefined,
+    },
   };
 }
 

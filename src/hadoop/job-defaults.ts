@@ -36,6 +36,7 @@ export function jobDefaults(properties: Properties): SiteDefaults {
     masterMb: granted(properties, numberSetting(properties, 'yarn.app.mapreduce.am.resource.mb') ?? 1536),
     slowStart: numberSetting(properties, ...slowStartNames) ?? 0.05,
     reduces: numberSetting(properties, 'mapreduce.job.reduces', 'mapred.reduce.tasks') ?? 1,
+    mapLimit: numberSetting(properties, 'mapreduce.job.running.map.limit') || undefined,
     tags: splitList(setting(properties, 'mapreduce.job.tags') ?? ''),
   };
 }

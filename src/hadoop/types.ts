@@ -47,6 +47,8 @@ export interface SiteDefaults {
   masterMb: number;
   slowStart: number;
   reduces: number;
+  /** The most maps that a job may run at once. */
+  mapLimit?: number;
   tags: string[];
 }
 

@@ -28,7 +28,7 @@ function problemOf(request: PlanRequest, batch: YarnBatch): Problem {
     times: stageTimesOnPool(request),
     aloneSeconds: jobs.map((job) => leastCost(job, pool).seconds),
     start: YarnSimulation.start(batch),
-    choices: yarnChoices(jobs, pool),
+    choices: yarnChoices(batch),
   };
 }
 

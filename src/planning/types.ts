@@ -63,6 +63,8 @@ export interface PlanJob extends JobShape {
   slowStart?: number;
   /** Other reduce phases that the planner may pick in place of `reduces`, by rising task count. */
   reduceChoices?: Phase[];
+  /** `auto` may set `maps.runningLimit`. */
+  mayLimitMaps?: boolean;
   /** The job has no profile: its shape is a stand-in. */
   guessed?: boolean;
   /** From the plan, for the release rule. */
@@ -116,6 +118,8 @@ export interface PlannedJob {
   reduces: number;
   /** Undefined leaves the site's value. */
   slowStart?: number;
+  /** Only where `auto` chose it. */
+  mapLimit?: number;
   pace?: Pace;
   releaseSeconds: number;
   mapsStartSeconds: number;

@@ -44,6 +44,7 @@ export interface JobPlan extends Pick<PlanJob, 'guessed' | 'pace'> {
   /** Set only where warpbeam is to set it. */
   reduces?: number;
   slowStart?: number;
+  mapLimit?: number;
   releaseAt: number;
   mapsStartAt: number;
   mapsEndAt: number;

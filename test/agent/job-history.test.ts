@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { lastLaunchOf, pastOf, recentDriverTimes } from '../../src/agent/job-history.ts';
 import { commandBatch, resolveBatch } from '../../src/batch/resolve.ts';
+import { prepareCalibration } from '../../src/calibration/prepare.ts';
 import { beginAttempt, saveApplication, updateAttempt } from '../../src/store/attempts.ts';
 import { savePastRun } from '../../src/store/history.ts';
-import { jobsOfRun, updateJob } from '../../src/store/jobs.ts';
+import { jobsOfRun, moveJob, updateJob } from '../../src/store/jobs.ts';
 import { enqueueRun } from '../../src/store/runs.ts';
 import { pastRun } from '../support/past-run.ts';
 import { scratchStore } from '../support/store.ts';
@@ -56,3 +57,18 @@ test.each([0, 600_000, -600_000])(
     expect(recentDriverTimes(db)).toEqual([{ clientSeconds: 3, exitSeconds: 2 }]);
   },
 );
+
+test("three failures in a row do not hide a driver's several jobs from calibration", async () => {
+  const { db, job, tag } = launchedJob();
+  for (const id of [1, 2]) {
+    saveApplication(db, tag, { id: `application_1_${id}`, state: 'succeeded', diagnostics: '' });
+    savePastRun(db, pastRun({ jobId: `job_1_${id}` }));
+  }
+  updateAttempt(db, tag, { state: 'succeeded', finishedAt: 1 });
+  for (let failures = 0; failures < 3; failures++) {
+    moveJob(db, job.id, 'waiting');
+    updateAttempt(db, beginAttempt(db, job, { host: 'local', properties: {} }).tag, { state: 'failed', finishedAt: 2 });
+  }
+  const batch = { name: job.key.split('/')[0] };
+  await expect(prepareCalibration({ db }, batch, job.spec, { repeats: 1 })).rejects.toThrow('launches several jobs');
+});

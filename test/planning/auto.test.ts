@@ -113,3 +113,17 @@ test('more reducers go to the job that holds up the batch, and not to one that d
   const plan = auto([job('long', 2, 10, 2, 2005, choices(4000)), job('short', 2, 10, 2, 7, choices(4))]);
   expect(Object.fromEntries(plan.jobs.map(({ name, reduces }) => [name, reduces]))).toEqual({ long: 8, short: 2 });
 });
+
+test.each([
+  ['beside a chain', {}, true, 'fifo', 12],
+  ['unless the limit is not ours to set', { mayLimitMaps: false }, true, 'fifo', undefined],
+  ['but not when nothing waits for anything', {}, false, 'fifo', undefined],
+  ['nor under fair sharing', {}, true, 'fair', undefined],
+])("a wide job's running maps are limited %s", (_, wide, linked, sharing, limit) => {
+  const link = (index) =>
+    job(`link${index}`, 10, 30, 1, 10, { after: linked && index > 0 ? [`link${index - 1}`] : [], mayLimitMaps: true });
+  const jobs = [job('wide', 72, 30, 0, 0, { mayLimitMaps: true, ...wide }), ...[0, 1, 2, 3].map(link)];
+  const plan = auto(jobs, poolOf(24, { sharing, overheads: usualDelays }));
+  const limited = plan.jobs.filter(({ mapLimit }) => mapLimit).map(({ name, mapLimit }) => [name, mapLimit]);
+  expect(limited).toEqual(limit ? [['wide', limit]] : []);
+});

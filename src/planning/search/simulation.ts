@@ -44,7 +44,8 @@ export type Timeline = Map<string, PlannedJob>;
 export function recordRelease(timeline: Timeline, job: PlanJob, at: number): PlannedJob {
   const { name, slowStart, pace } = job;
   const times = { releaseSeconds: at, mapsStartSeconds: at, mapsEndSeconds: at, finishSeconds: at };
-  const planned = { name, reduces: job.reduces.tasks, slowStart, pace, ...times };
+  const mapLimit = job.mayLimitMaps ? job.maps.runningLimit : undefined;
+  const planned = { name, reduces: job.reduces.tasks, slowStart, mapLimit, pace, ...times };
   timeline.set(name, planned);
   return planned;
 }

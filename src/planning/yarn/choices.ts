@@ -1,13 +1,16 @@
 import { workSeconds } from '../johnson.ts';
 import { pick, type Random } from '../random.ts';
 import type { Choices } from '../search/problem.ts';
-import type { PlanJob, Pool } from '../types.ts';
+import type { Phase, PlanJob, Pool } from '../types.ts';
 import { copySeconds, isShellStep, usableMb } from './pool.ts';
+import type { YarnBatch } from './simulation.ts';
 
 /** A shuffle is large when copying takes a reducer this long, and is this share of the job's time. */
 const largeShuffle = { seconds: 5, share: 0.1 };
 /** What a choice must gain for the whole batch, as a share of the objective, to be worth making. */
-const price = { moreReducers: 0.003, earlyRelease: 0.003, unusualSlowStart: 0.003 };
+const price = { moreReducers: 0.003, earlyRelease: 0.003, unusualSlowStart: 0.003, mapLimit: 0.02 };
+/** Shares of the pool. None is smaller, so a job that turns out to run alone takes at most twice as long. */
+const mapLimitShares = [1 / 2, 2 / 3];
 
 function mayChooseSlowStart(job: PlanJob, pool: Pool): boolean {
   if (job.slowStart !== undefined || job.shuffleBytes === undefined || job.reduces.tasks === 0) return false;
@@ -17,18 +20,29 @@ function mayChooseSlowStart(job: PlanJob, pool: Pool): boolean {
   return copying < Math.max(largeShuffle.seconds, largeShuffle.share * (mapSeconds + job.reduces.meanSeconds));
 }
 
-/** What `auto` may set for each job besides its place: slow start, reducers and pace. */
-export function yarnChoices(jobs: PlanJob[], pool: Pool): Choices {
+/** Under FIFO a wide job takes every container that falls free, so a chain's next job waits for all of its maps. */
+function limitedMaps({ jobs, graph, pool }: YarnBatch, index: number): Phase[] {
+  const { maps, mayLimitMaps } = jobs[index]!;
+  const containers = pool.capacityMb / (maps.containerMb ?? pool.containerMb);
+  const couldHoldUpChain = pool.sharing === 'fifo' && graph.hasEdges && maps.tasks > containers;
+  if (!mayLimitMaps || !couldHoldUpChain || graph.children[index]!.length > 0) return [];
+  return mapLimitShares.map((share) => ({ ...maps, runningLimit: Math.ceil(share * containers) }));
+}
+
+/** What `auto` may set for each job besides its place: slow start, reducers, pace and a limit on running maps. */
+export function yarnChoices(batch: YarnBatch): Choices {
+  const { jobs, pool } = batch;
   const isOpen = (job: PlanJob): boolean => !job.progress && !isShellStep(job);
+  const mapChoices = jobs.map((_, index) => limitedMaps(batch, index));
   const freeSlowStart = jobs.map((job) => mayChooseSlowStart(job, pool));
   const preset = (
     slowStartOf: (job: PlanJob) => number | undefined,
-    change?: (job: PlanJob) => Partial<PlanJob>,
+    change?: (job: PlanJob, index: number) => Partial<PlanJob>,
   ): PlanJob[] =>
     jobs.map((job, index) => {
       if (!isOpen(job)) return job;
       const slowStart = freeSlowStart[index] ? slowStartOf(job) : job.slowStart;
-      return { ...job, slowStart, pace: 'overlap', ...change?.(job) };
+      return { ...job, slowStart, pace: 'overlap', ...change?.(job, index) };
     });
   const late = (): number => 1;
   // A short job's reducers are best started beside its maps: they wait little, and are ready when the maps end.
@@ -46,10 +60,15 @@ export function yarnChoices(jobs: PlanJob[], pool: Pool): Choices {
   if (jobs.some((job) => job.reduceChoices?.length)) {
     presets.push(preset(late, (job) => ({ reduces: job.reduceChoices?.at(-1) ?? job.reduces })));
   }
+  if (mapChoices.some((choices) => choices.length > 0)) {
+    presets.push(preset(atOnceIfShort, (job, index) => ({ maps: mapChoices[index]![0] ?? job.maps })));
+  }
 
   function vary(index: number, job: PlanJob, random: Random): PlanJob {
     const listed = jobs[index]!;
     if (!isOpen(listed)) return job;
+    const limited = mapChoices[index]!;
+    if (limited.length > 0 && random() < 0.4) return { ...job, maps: pick([listed.maps, ...limited], random) };
     const draw = random();
     if (draw < 0.4 && listed.reduceChoices?.length) {
       return { ...job, reduces: pick([listed.reduces, ...listed.reduceChoices], random) };
@@ -59,7 +78,7 @@ export function yarnChoices(jobs: PlanJob[], pool: Pool): Choices {
   }
 
   function priceOf(job: PlanJob, index: number): number {
-    const { reduces, reduceChoices, slowStart } = jobs[index]!;
+    const { maps, reduces, reduceChoices, slowStart } = jobs[index]!;
     // Early reducers that the model finds free hold containers for real, as soon as the maps run late.
     const isUsual =
       job.slowStart === slowStart || job.slowStart === 1 || job.slowStart === presets[0]![index]!.slowStart;
@@ -67,6 +86,7 @@ export function yarnChoices(jobs: PlanJob[], pool: Pool): Choices {
     return (
       steps * price.moreReducers +
       (job.pace === 'early' ? price.earlyRelease : 0) +
+      (job.maps === maps ? 0 : price.mapLimit) +
       (isUsual ? 0 : price.unusualSlowStart)
     );
   }
