@@ -2,7 +2,8 @@ import type { Order } from '../graph.ts';
 import type { Objective } from '../types.ts';
 import { anneal, type Effort } from './anneal.ts';
 import { Judge, type Trial } from './judge.ts';
-import type { Problem } from './problem.ts';
+import { compareScores } from './objective.ts';
+import type { Presets, Problem } from './problem.ts';
 import type { Candidate, Simulation } from './simulation.ts';
 import { startingOrders } from './starts.ts';
 
@@ -24,14 +25,13 @@ function tryEveryOrder(problem: Problem, judge: Judge, head: Order, rest: Order,
   }
 }
 
-function bestStart(problem: Problem, judge: Judge, effort: Effort): Trial {
-  const [likeliest = problem.jobs, ...otherPresets] = problem.choices?.presets ?? [];
-  let start = judge.best;
+function bestStart(problem: Problem, judge: Judge, effort: Effort, presets: Presets): Trial {
+  const [likeliest = problem.jobs, ...otherPresets] = presets;
+  let start = problem.choices ? judge.try({ order: judge.best.candidate.order, jobs: likeliest }) : judge.best;
   const consider = (candidate: Candidate): void => {
     const trial = judge.try(candidate);
     if (trial.energy <= start.energy) start = trial;
   };
-  if (problem.choices) consider({ order: start.candidate.order, jobs: likeliest });
   for (const order of startingOrders(problem)) {
     consider({ order, jobs: likeliest });
     if (judge.steps > effort.steps * 0.7) break;
@@ -40,15 +40,20 @@ function bestStart(problem: Problem, judge: Judge, effort: Effort): Trial {
   return start;
 }
 
-/** The best way found to run the batch. It is never worse than the paper's orders or the listed one. */
-export function searchAuto(problem: Problem, objective: Objective): Candidate {
+function search(problem: Problem, objective: Objective, presets: Presets): Trial {
   const judge = new Judge(problem, objective);
   const { released, open } = problem;
   if (!problem.choices && open.length <= exhaustiveUpToJobs) {
     tryEveryOrder(problem, judge, released, open, problem.start);
   } else if (open.length > 0) {
     const effort = effortFor(open.length);
-    anneal(problem, judge, bestStart(problem, judge, effort), effort);
+    anneal(problem, judge, bestStart(problem, judge, effort, presets), effort);
   }
-  return judge.best.candidate;
+  return judge.best;
+}
+
+/** The best way found to run the batch. It is never worse than the paper's orders or the listed one. */
+export function searchAuto(problem: Problem, objective: Objective): Candidate {
+  const found = (problem.choices?.searches ?? [[]]).map((presets) => search(problem, objective, presets));
+  return found.sort((a, b) => compareScores(a.score, b.score))[0]!.candidate;
 }

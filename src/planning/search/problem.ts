@@ -4,10 +4,13 @@ import type { Random } from '../random.ts';
 import type { PlanJob } from '../types.ts';
 import type { Candidate, Simulation } from './simulation.ts';
 
+/** Settings for all the jobs that are worth starting from, the likeliest first. */
+export type Presets = PlanJob[][];
+
 /** Settings of single jobs that the search may change. */
 export interface Choices {
-  /** Settings for all the jobs that are worth starting from, the likeliest first. */
-  presets: PlanJob[][];
+  /** A setting that pays only under quite another order has a search of its own. */
+  searches: Presets[];
   vary: (index: number, job: PlanJob, random: Random) => PlanJob;
   /** What a job's settings cost, as a share of the objective. */
   priceOf: (job: PlanJob, index: number) => number;

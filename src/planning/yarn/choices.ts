@@ -1,3 +1,4 @@
+import { sortedBy } from '../graph.ts';
 import { workSeconds } from '../johnson.ts';
 import { pick, type Random } from '../random.ts';
 import type { Choices } from '../search/problem.ts';
@@ -9,8 +10,6 @@ import type { YarnBatch } from './simulation.ts';
 const largeShuffle = { seconds: 5, share: 0.1 };
 /** What a choice must gain for the whole batch, as a share of the objective, to be worth making. */
 const price = { moreReducers: 0.003, earlyRelease: 0.003, unusualSlowStart: 0.003, mapLimit: 0.02 };
-/** Shares of the pool. None is smaller, so a job that turns out to run alone takes at most twice as long. */
-const mapLimitShares = [1 / 2, 2 / 3];
 
 function mayChooseSlowStart(job: PlanJob, pool: Pool): boolean {
   if (job.slowStart !== undefined || job.shuffleBytes === undefined || job.reduces.tasks === 0) return false;
@@ -21,28 +20,37 @@ function mayChooseSlowStart(job: PlanJob, pool: Pool): boolean {
 }
 
 /** Under FIFO a wide job takes every container that falls free, so a chain's next job waits for all of its maps. */
-function limitedMaps({ jobs, graph, pool }: YarnBatch, index: number): Phase[] {
-  const { maps, mayLimitMaps } = jobs[index]!;
-  const containers = pool.capacityMb / (maps.containerMb ?? pool.containerMb);
-  const couldHoldUpChain = pool.sharing === 'fifo' && graph.hasEdges && maps.tasks > containers;
-  if (!mayLimitMaps || !couldHoldUpChain || graph.children[index]!.length > 0) return [];
-  return mapLimitShares.map((share) => ({ ...maps, runningLimit: Math.ceil(share * containers) }));
+function jobToLimit({ jobs, graph, pool }: YarnBatch): number | undefined {
+  if (pool.sharing !== 'fifo' || !graph.hasEdges) return undefined;
+  const isWideLeaf = (index: number): boolean => {
+    const { maps, mayLimitMaps = false } = jobs[index]!;
+    return mayLimitMaps && maps.tasks > containersFor(maps, pool) && graph.children[index]!.length === 0;
+  };
+  return sortedBy([...jobs.keys()].filter(isWideLeaf), (index) => -workSeconds(jobs[index]!.maps))[0];
+}
+
+function containersFor({ containerMb }: Phase, pool: Pool): number {
+  return pool.capacityMb / (containerMb ?? pool.containerMb);
+}
+
+/** Half the pool and no less, so that the maps take at most twice as long if the job turns out to run alone. */
+function withLimitedMaps(job: PlanJob, pool: Pool): PlanJob {
+  return { ...job, maps: { ...job.maps, runningLimit: Math.ceil(containersFor(job.maps, pool) / 2) } };
 }
 
 /** What `auto` may set for each job besides its place: slow start, reducers, pace and a limit on running maps. */
 export function yarnChoices(batch: YarnBatch): Choices {
   const { jobs, pool } = batch;
   const isOpen = (job: PlanJob): boolean => !job.progress && !isShellStep(job);
-  const mapChoices = jobs.map((_, index) => limitedMaps(batch, index));
   const freeSlowStart = jobs.map((job) => mayChooseSlowStart(job, pool));
   const preset = (
     slowStartOf: (job: PlanJob) => number | undefined,
-    change?: (job: PlanJob, index: number) => Partial<PlanJob>,
+    change?: (job: PlanJob) => Partial<PlanJob>,
   ): PlanJob[] =>
     jobs.map((job, index) => {
       if (!isOpen(job)) return job;
       const slowStart = freeSlowStart[index] ? slowStartOf(job) : job.slowStart;
-      return { ...job, slowStart, pace: 'overlap', ...change?.(job, index) };
+      return { ...job, slowStart, pace: 'overlap', ...change?.(job) };
     });
   const late = (): number => 1;
   // A short job's reducers are best started beside its maps: they wait little, and are ready when the maps end.
@@ -60,15 +68,13 @@ export function yarnChoices(batch: YarnBatch): Choices {
   if (jobs.some((job) => job.reduceChoices?.length)) {
     presets.push(preset(late, (job) => ({ reduces: job.reduceChoices?.at(-1) ?? job.reduces })));
   }
-  if (mapChoices.some((choices) => choices.length > 0)) {
-    presets.push(preset(atOnceIfShort, (job, index) => ({ maps: mapChoices[index]![0] ?? job.maps })));
-  }
+  const wide = jobToLimit(batch);
+  const limitedPresets =
+    wide === undefined ? [] : [presets.map((settings) => settings.with(wide, withLimitedMaps(settings[wide]!, pool)))];
 
   function vary(index: number, job: PlanJob, random: Random): PlanJob {
     const listed = jobs[index]!;
     if (!isOpen(listed)) return job;
-    const limited = mapChoices[index]!;
-    if (limited.length > 0 && random() < 0.4) return { ...job, maps: pick([listed.maps, ...limited], random) };
     const draw = random();
     if (draw < 0.4 && listed.reduceChoices?.length) {
       return { ...job, reduces: pick([listed.reduces, ...listed.reduceChoices], random) };
@@ -91,5 +97,5 @@ export function yarnChoices(batch: YarnBatch): Choices {
     );
   }
 
-  return { presets, vary, priceOf };
+  return { searches: [presets, ...limitedPresets], vary, priceOf };
 }
