@@ -1,5 +1,5 @@
 import type { Forecast } from '../store/rows.ts';
-import type { Placement } from './forecaster.ts';
+import type { Placement } from './placements.ts';
 
 export function summarise(placements: Placement[], plannedAt: number): Forecast {
   const secondsTo = (time: number): number => Math.max(0, time - plannedAt) / 1000;

@@ -9,9 +9,10 @@ import { getSetting } from '../store/settings.ts';
 import type { ClusterView } from './cluster-view.ts';
 import type { AgentContext } from './context.ts';
 import { summarise } from './forecast-summary.ts';
-import { Forecaster, type Forecasts, type PendingJob } from './forecaster.ts';
+import { Forecaster, type Forecasts } from './forecaster.ts';
 import { inputSizes } from './input-sizes.ts';
 import { liveJobs } from './live-jobs.ts';
+import type { PendingJob } from './placements.ts';
 import { planInWorker } from './plan-in-worker.ts';
 
 const admittedAndWaiting = "JOIN runs ON runs.id = runId WHERE state = 'waiting' AND admittedAt IS NOT NULL";
