@@ -11,7 +11,7 @@ import { agentIsRunning } from '../store/agent-lock.ts';
 import type { Store } from '../store/database.ts';
 import { type CommonOptions, printResult } from './command.ts';
 import { htmlOption, type HtmlOptions, writeHtml } from './html-option.ts';
-import { openWorkspace } from './workspace.ts';
+import { inSnapshot, openWorkspace } from './workspace.ts';
 
 interface Options extends CommonOptions, HtmlOptions {
   date?: string;
@@ -25,7 +25,7 @@ export function define(command: Command): void {
     .action(async (batch: string | undefined, options: Options) => {
       const { db, config } = openWorkspace(options);
       const filter = { batch, date: options.date };
-      const night = readNight(db, filter);
+      const night = await inSnapshot(db, () => readNight(db, filter));
       if (night.runs.length + night.warnings.length === 0 && (batch ?? options.date)) refuseUnknown(db, filter);
       const agentRunning = agentIsRunning(config.stateDir);
       night.warnings.unshift(...obstacles(db, agentRunning));

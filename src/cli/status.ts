@@ -10,7 +10,7 @@ import { printResult } from './command.ts';
 import { formatJobs, type JobLine, jobLine } from './job-lines.ts';
 import { formatRun, summariseRun } from './run-summary.ts';
 import { findTarget, type TargetOptions, withTarget } from './target.ts';
-import { openWorkspace } from './workspace.ts';
+import { inSnapshot, openWorkspace } from './workspace.ts';
 
 const finishedRunsShown = 10;
 const jobsShown = 30;
@@ -26,14 +26,16 @@ export function define(command: Command): void {
     ].join('\n');
 
     if (text === undefined) {
-      const overview = { runs: recentRuns(db, finishedRunsShown), jobs: jobsOfNote(db) };
+      const overview = await inSnapshot(db, () => ({ runs: recentRuns(db, finishedRunsShown), jobs: jobsOfNote(db) }));
       printResult(options, { ...health, ...overview }, () =>
         [heading, ...formatOverview(overview.runs, overview.jobs)].join('\n\n'),
       );
       return;
     }
-    const { run, jobs } = await findTarget(db, text, options);
-    const summary = summariseRun(db, run, jobs);
+    const summary = await inSnapshot(db, async () => {
+      const { run, jobs } = await findTarget(db, text, options);
+      return summariseRun(db, run, jobs);
+    });
     printResult(options, { ...health, ...summary }, () => `${heading}\n\n${formatRun(summary)}`);
   });
 }

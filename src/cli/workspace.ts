@@ -12,3 +12,13 @@ export function openWorkspace(options: CommonOptions): Workspace {
   const config = loadConfig(options.config);
   return { config, db: openStore(config.stateDir) };
 }
+
+/** Reads the store as it stood at one moment. Otherwise a job that moves on between two queries could be in neither. */
+export async function inSnapshot<T>(db: Store, read: () => T | Promise<T>): Promise<T> {
+  db.exec('BEGIN');
+  try {
+    return await read();
+  } finally {
+    db.exec('COMMIT');
+  }
+}
